@@ -14,10 +14,10 @@ from typing import Final, NamedTuple, TypeAlias
 
 import numpy as np
 
-from pipelines.errors import InputError
-from pipelines.items import UrlState
-from pipelines.results import AttributeRow, MappingRow, Outcome
-from pipelines.store import Crawl, Reader, Store
+from linkcrawl.pipelines.errors import InputError
+from linkcrawl.pipelines.items import UrlState
+from linkcrawl.pipelines.results import AttributeRow, MappingRow, Outcome
+from linkcrawl.pipelines.store import Crawl, Reader, Store
 
 _GONE_STATUSES: Final = (404, 410)
 _FIRST_ERROR_STATUS: Final = 400

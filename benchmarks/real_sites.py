@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from analysis.evaluation.attributes import Fact, read_facts
+from linkcrawl.analysis.evaluation.attributes import Fact, read_facts
 
 
 class Program(NamedTuple):

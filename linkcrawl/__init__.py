@@ -10,19 +10,15 @@ The names in `__all__` are the public interface. Each is imported when it is fir
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from linkcrawl._shadowing import refuse_shadowed_packages
-
-refuse_shadowed_packages()
-
 if TYPE_CHECKING:
-    from analysis.mapping.options import MapOptions
-    from analysis.mapping.records import Decisions, Records, RecordSource, read_decisions
+    from linkcrawl.analysis.mapping.options import MapOptions
+    from linkcrawl.analysis.mapping.records import Decisions, Records, RecordSource, read_decisions
     from linkcrawl.api.attributes import Attributes
     from linkcrawl.api.matches import Explanation, Matches
     from linkcrawl.api.store import Store
     from linkcrawl.crawling import CrawlOptions
-    from pipelines.errors import InputError, LinkcrawlError
-    from pipelines.results import AttributeRow, MappingRow
+    from linkcrawl.pipelines.errors import InputError, LinkcrawlError
+    from linkcrawl.pipelines.results import AttributeRow, MappingRow
 
 __all__ = [
     "AttributeRow",
@@ -42,14 +38,19 @@ __all__ = [
 ]
 
 _MODULES = {
-    "analysis.mapping.options": ("MapOptions",),
-    "analysis.mapping.records": ("Decisions", "Records", "RecordSource", "read_decisions"),
+    "linkcrawl.analysis.mapping.options": ("MapOptions",),
+    "linkcrawl.analysis.mapping.records": (
+        "Decisions",
+        "Records",
+        "RecordSource",
+        "read_decisions",
+    ),
     "linkcrawl.api.attributes": ("Attributes",),
     "linkcrawl.api.matches": ("Explanation", "Matches"),
     "linkcrawl.api.store": ("Store",),
     "linkcrawl.crawling": ("CrawlOptions",),
-    "pipelines.errors": ("InputError", "LinkcrawlError"),
-    "pipelines.results": ("AttributeRow", "MappingRow"),
+    "linkcrawl.pipelines.errors": ("InputError", "LinkcrawlError"),
+    "linkcrawl.pipelines.results": ("AttributeRow", "MappingRow"),
 }
 
 if not TYPE_CHECKING:  # A type checker would otherwise accept any misspelled name.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from importlib.util import find_spec
 
-from pipelines.errors import InputError
+from linkcrawl.pipelines.errors import InputError
 
 # The extra of pyproject.toml that brings each optional module.
 _EXTRAS = {

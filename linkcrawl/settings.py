@@ -86,7 +86,7 @@ EXTENSIONS = {
     "linkcrawl.crawling.fetching.throttle.HostThrottle": 0,
     "linkcrawl.scheduling.extension.Unattended": 500,
 }
-ITEM_PIPELINES = {"pipelines.storing.StorePipeline": 300}
+ITEM_PIPELINES = {"linkcrawl.pipelines.storing.StorePipeline": 300}
 CONCURRENT_ITEMS = 1  # A response gives one item, and each idle worker costs a task.
 WARN_ON_GENERATOR_RETURN_VALUE = False
 

@@ -57,7 +57,7 @@ class Place(NamedTuple):
 class Link(NamedTuple):
     """One occurrence of a link."""
 
-    target: str  # as `pipelines.urls.normalise` spells it
+    target: str  # as `linkcrawl.pipelines.urls.normalise` spells it
     anchor: Anchor = Anchor()
     place: Place = Place()
     card: tuple[str, ...] = ()  # the short texts of its row, card or line, in page order
@@ -91,6 +91,9 @@ class Page:
     blocks: tuple[Block, ...] = ()  # every link, in page order
     marked: bool = False  # the crawl's --item-css selector matches this page
     malformed_links: int = 0
+    body: bytes = b""  # HTML, as UTF-8, or JSON or XML. Stores of format 1 kept none
+    encoding: str = "utf-8"  # the page's own, which a browser sends its queries in
+    validators: dict[str, str] = field(default_factory=dict)  # "etag" and "last-modified"
 
     def links(self) -> Iterator[Link]:
         for block in self.blocks:

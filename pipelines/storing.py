@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
-from pipelines.items import Page
-from pipelines.store import Writer
+from linkcrawl.pipelines.items import Page
+from linkcrawl.pipelines.store import Writer
 
 
 class Miss(NamedTuple):

@@ -9,7 +9,7 @@ from urllib.parse import quote, unquote
 
 from ada_url import URL
 
-from pipelines.errors import InputError
+from linkcrawl.pipelines.errors import InputError
 
 # Parameters that name a visit or a campaign, never a page.
 _VISIT_PARAMETER = re.compile(

@@ -12,10 +12,10 @@ from typing import Final
 
 from distributed import Client, LocalCluster
 
-from analysis.distributed import tasks
-from analysis.distributed.reader import ClusterReader
-from pipelines.errors import InputError, LinkcrawlError
-from pipelines.store import Crawl, Reader, Store
+from linkcrawl.analysis.distributed import tasks
+from linkcrawl.analysis.distributed.reader import ClusterReader
+from linkcrawl.pipelines.errors import InputError, LinkcrawlError
+from linkcrawl.pipelines.store import Crawl, Reader, Store
 
 SHARED_VARIABLE: Final = "LINKCRAWL_SHARED_DIR"
 _CONNECT_SECONDS: Final = 10

@@ -12,10 +12,10 @@ from typing import Any, Final, TypeVar
 from distributed import Client, Future, KilledWorker
 from distributed.comm.core import CommClosedError
 
-from analysis.distributed.tasks import run_part
-from pipelines.errors import LinkcrawlError
-from pipelines.store import Reader
-from pipelines.store.parquet import MANIFEST, export_parquet
+from linkcrawl.analysis.distributed.tasks import run_part
+from linkcrawl.pipelines.errors import LinkcrawlError
+from linkcrawl.pipelines.store import Reader
+from linkcrawl.pipelines.store.parquet import MANIFEST, export_parquet
 
 Part = TypeVar("Part")
 Result = TypeVar("Result")

@@ -8,8 +8,8 @@ from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import TypeVar
 
-from pipelines.store import Crawl, Reader
-from pipelines.store.parquet import ParquetRows
+from linkcrawl.pipelines.store import Crawl, Reader
+from linkcrawl.pipelines.store.parquet import ParquetRows
 
 Part = TypeVar("Part")
 Result = TypeVar("Result")

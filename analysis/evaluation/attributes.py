@@ -8,13 +8,13 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from analysis.facets import paper
-from analysis.facets.item_rule import ItemRule
-from analysis.mapping.records import read_table
-from pipelines.errors import InputError
-from pipelines.results import AttributeRow
-from pipelines.store import Reader
-from pipelines.urls import page_key, user_url
+from linkcrawl.analysis.facets import paper
+from linkcrawl.analysis.facets.item_rule import ItemRule
+from linkcrawl.analysis.mapping.records import read_table
+from linkcrawl.pipelines.errors import InputError
+from linkcrawl.pipelines.results import AttributeRow
+from linkcrawl.pipelines.store import Reader
+from linkcrawl.pipelines.urls import page_key, user_url
 
 Fact: TypeAlias = tuple[str, str, str]  # an item's URL, an attribute and its value
 

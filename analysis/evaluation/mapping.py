@@ -7,13 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from analysis.mapping.job import map_pages
-from analysis.mapping.options import MapOptions
-from analysis.mapping.records import Records, RecordSource, read_table
-from pipelines.errors import InputError
-from pipelines.results import MappingRow, Outcome
-from pipelines.store import Reader
-from pipelines.urls import page_key, user_url
+from linkcrawl.analysis.mapping.job import map_pages
+from linkcrawl.analysis.mapping.options import MapOptions
+from linkcrawl.analysis.mapping.records import Records, RecordSource, read_table
+from linkcrawl.pipelines.errors import InputError
+from linkcrawl.pipelines.results import MappingRow, Outcome
+from linkcrawl.pipelines.store import Reader
+from linkcrawl.pipelines.urls import page_key, user_url
 
 Truth: TypeAlias = Mapping[str, str]  # record id by URL; empty for a page that has no record
 

@@ -12,20 +12,20 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import count
 
-from analysis.facets import words
-from analysis.facets.exploring.follower import SMALL_MENU, Follower
-from analysis.facets.exploring.indexes import is_aside, is_empty
-from analysis.facets.exploring.offers import Offers
-from analysis.facets.exploring.splitter import Splitter
-from analysis.facets.item_rule import ItemRule
-from analysis.facets.items.finder import ItemFinder
-from analysis.facets.listings.controls import Control, controls_of
-from analysis.facets.listings.listing import Listing, ListingReader
-from analysis.facets.listings.pager import pager_of
-from analysis.facets.lists import in_chrome
-from analysis.facets.plan import MAX_BATCH, Plan, fetch, loaded
-from analysis.facets.queries import query_of
-from pipelines.urls import Scope
+from linkcrawl.analysis.facets import words
+from linkcrawl.analysis.facets.exploring.follower import SMALL_MENU, Follower
+from linkcrawl.analysis.facets.exploring.indexes import is_aside, is_empty
+from linkcrawl.analysis.facets.exploring.offers import Offers
+from linkcrawl.analysis.facets.exploring.splitter import Splitter
+from linkcrawl.analysis.facets.item_rule import ItemRule
+from linkcrawl.analysis.facets.items.finder import ItemFinder
+from linkcrawl.analysis.facets.listings.controls import Control, controls_of
+from linkcrawl.analysis.facets.listings.listing import Listing, ListingReader
+from linkcrawl.analysis.facets.listings.pager import pager_of
+from linkcrawl.analysis.facets.lists import in_chrome
+from linkcrawl.analysis.facets.plan import MAX_BATCH, Plan, fetch, loaded
+from linkcrawl.analysis.facets.queries import query_of
+from linkcrawl.pipelines.urls import Scope
 
 MAX_INDEX_DEPTH = 3  # pages without items in a row, such as Home, Brands, B
 MAX_DEPTH = 8

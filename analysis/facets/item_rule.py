@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from pipelines.errors import InputError
-from pipelines.items import Page
+from linkcrawl.pipelines.errors import InputError
+from linkcrawl.pipelines.items import Page
 
 
 @dataclass(frozen=True)

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from analysis.facets import paper
-from analysis.facets.guided import Exploration, plan
-from analysis.facets.item_rule import ItemRule
-from analysis.facets.plan import Pages, loaded, run
-from analysis.facets.results.rows import table_of
-from analysis.facets.results.summary import coverage_of, notes_of, progress_of
-from analysis.facets.results.values import values_of
-from pipelines.errors import InputError
-from pipelines.progress import Progress
-from pipelines.results import AttributeRow, Outcome
-from pipelines.store import Reader
-from pipelines.urls import Scope
+from linkcrawl.analysis.facets import paper
+from linkcrawl.analysis.facets.guided import Exploration, plan
+from linkcrawl.analysis.facets.item_rule import ItemRule
+from linkcrawl.analysis.facets.plan import Pages, loaded, run
+from linkcrawl.analysis.facets.results.rows import table_of
+from linkcrawl.analysis.facets.results.summary import coverage_of, notes_of, progress_of
+from linkcrawl.analysis.facets.results.values import values_of
+from linkcrawl.pipelines.errors import InputError
+from linkcrawl.pipelines.progress import Progress
+from linkcrawl.pipelines.results import AttributeRow, Outcome
+from linkcrawl.pipelines.store import Reader
+from linkcrawl.pipelines.urls import Scope
 
 METHODS = ("guided", "paper")
 

@@ -8,10 +8,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from functools import lru_cache
 
-from analysis.facets import words
-from analysis.facets.queries import query_of
-from pipelines.items import Flag, Link, Page
-from pipelines.urls import Scope
+from linkcrawl.analysis.facets import words
+from linkcrawl.analysis.facets.queries import query_of
+from linkcrawl.pipelines.items import Flag, Link, Page
+from linkcrawl.pipelines.urls import Scope
 
 _NEVER_FOLLOWED = Flag.ACTS | Flag.SCRIPTED
 _CHROME = re.compile(

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Mapping
 from typing import TypeAlias, TypeVar
 
-from pipelines.items import Page
+from linkcrawl.pipelines.items import Page
 
 Result = TypeVar("Result")
 Pages: TypeAlias = Mapping[str, Page | None]

@@ -7,8 +7,8 @@ from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote_plus
 
-from analysis.facets import words
-from pipelines import urls
+from linkcrawl.analysis.facets import words
+from linkcrawl.pipelines import urls
 
 Token = tuple[str, str]  # a parameter, and one of its values
 

@@ -9,8 +9,8 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from analysis.graph.site import SiteGraph
-from pipelines.store import Reader
+from linkcrawl.analysis.graph.site import SiteGraph
+from linkcrawl.pipelines.store import Reader
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 

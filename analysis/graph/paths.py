@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from heapq import heappop, heappush
 from itertools import count, islice
 
-from analysis.graph.adjacency import UNREACHED, Adjacency
-from analysis.graph.yen import Path, yen_paths
+from linkcrawl.analysis.graph.adjacency import UNREACHED, Adjacency
+from linkcrawl.analysis.graph.yen import Path, yen_paths
 
 # An ordinary site needs about one step for each edge of each path. Ten times that means the search
 # is walking the orderings of a menu that leads nowhere, which Yen's algorithm never does.

@@ -11,12 +11,12 @@ from zlib import crc32
 
 import numpy as np
 
-from analysis.graph.adjacency import Adjacency, Ints, offsets_of
-from analysis.graph.paths import k_shortest_paths
-from analysis.graph.yen import Path
-from pipelines.items import Anchor, Flag, Place
-from pipelines.progress import Progress
-from pipelines.store import Graph, Reader
+from linkcrawl.analysis.graph.adjacency import Adjacency, Ints, offsets_of
+from linkcrawl.analysis.graph.paths import k_shortest_paths
+from linkcrawl.analysis.graph.yen import Path
+from linkcrawl.pipelines.items import Anchor, Flag, Place
+from linkcrawl.pipelines.progress import Progress
+from linkcrawl.pipelines.store import Graph, Reader
 
 FIRST_ERROR_STATUS = 400
 _UNFOLLOWED = Flag.HEAD | Flag.ACTS

@@ -7,7 +7,7 @@ from heapq import heappop, heappush
 
 import numpy as np
 
-from analysis.graph.adjacency import Adjacency, Neighbours
+from linkcrawl.analysis.graph.adjacency import Adjacency, Neighbours
 
 Path = tuple[int, ...]
 _Parents = dict[int, int | None]

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from analysis.graph.site import LinkPath, SiteGraph, link_paths
-from analysis.mapping.alignment import search, word_distance
-from analysis.mapping.bags import RankedBag, bag_of_anchors, rank_bags
-from analysis.mapping.decisions import Decisions
-from analysis.mapping.findings import MAX_CANDIDATES, NO_PAGE, Evidence, Finding
-from analysis.mapping.index.catalogue import Catalogue
-from analysis.mapping.options import MapOptions
-from pipelines.progress import Progress
-from pipelines.store import Reader
+from linkcrawl.analysis.graph.site import LinkPath, SiteGraph, link_paths
+from linkcrawl.analysis.mapping.alignment import search, word_distance
+from linkcrawl.analysis.mapping.bags import RankedBag, bag_of_anchors, rank_bags
+from linkcrawl.analysis.mapping.decisions import Decisions
+from linkcrawl.analysis.mapping.findings import MAX_CANDIDATES, NO_PAGE, Evidence, Finding
+from linkcrawl.analysis.mapping.index.catalogue import Catalogue
+from linkcrawl.analysis.mapping.options import MapOptions
+from linkcrawl.pipelines.progress import Progress
+from linkcrawl.pipelines.store import Reader
 
 # The full-text query gives this many records for an anchor, the most alike first.
 RECORDS_PER_ANCHOR = 20

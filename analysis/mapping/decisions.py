@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from analysis.mapping.findings import NO_PAGE, Evidence, Finding
-from analysis.mapping.index.catalogue import Catalogue
-from analysis.mapping.options import MapOptions
-from pipelines.store import Graph
+from linkcrawl.analysis.mapping.findings import NO_PAGE, Evidence, Finding
+from linkcrawl.analysis.mapping.index.catalogue import Catalogue
+from linkcrawl.analysis.mapping.options import MapOptions
+from linkcrawl.pipelines.store import Graph
 
 _EVERY_RECORD = -1
 

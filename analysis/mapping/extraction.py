@@ -10,11 +10,11 @@ from http import HTTPStatus
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from pipelines.errors import InputError
-from pipelines.items import Page
-from pipelines.results import MappingRow, Outcome
-from pipelines.store import Reader
-from pipelines.urls import user_url
+from linkcrawl.pipelines.errors import InputError
+from linkcrawl.pipelines.items import Page
+from linkcrawl.pipelines.results import MappingRow, Outcome
+from linkcrawl.pipelines.store import Reader
+from linkcrawl.pipelines.urls import user_url
 
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@(?:[^\W_][\w-]{0,62}\.){1,8}[^\W\d_]{2,24}\b")
 # "ann [at] example [dot] edu", and "ann at cs dot example dot edu".

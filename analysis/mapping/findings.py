@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from analysis.graph.site import LinkPath, steps_of
-from analysis.mapping.records import Records
-from pipelines.results import MappingRow
+from linkcrawl.analysis.graph.site import LinkPath, steps_of
+from linkcrawl.analysis.mapping.records import Records
+from linkcrawl.pipelines.results import MappingRow
 
 NO_PAGE = -1
 MAX_CANDIDATES = 10

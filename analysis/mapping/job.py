@@ -7,20 +7,20 @@ from collections import Counter
 from dataclasses import asdict
 from typing import Any
 
-from analysis.graph.site import SiteGraph
-from analysis.mapping.baselines import map_by_anchors
-from analysis.mapping.combined.method import map_by_evidence
-from analysis.mapping.decisions import Decisions, accepted_finding
-from analysis.mapping.findings import Finding
-from analysis.mapping.index.cache import open_catalogue
-from analysis.mapping.index.catalogue import Catalogue
-from analysis.mapping.options import MapOptions
-from analysis.mapping.records import Records, RecordSource, load_records
-from pipelines.errors import InputError
-from pipelines.garbage import collector_paused
-from pipelines.progress import Progress
-from pipelines.results import MappingRow, Outcome
-from pipelines.store import Reader
+from linkcrawl.analysis.graph.site import SiteGraph
+from linkcrawl.analysis.mapping.baselines import map_by_anchors
+from linkcrawl.analysis.mapping.combined.method import map_by_evidence
+from linkcrawl.analysis.mapping.decisions import Decisions, accepted_finding
+from linkcrawl.analysis.mapping.findings import Finding
+from linkcrawl.analysis.mapping.index.cache import open_catalogue
+from linkcrawl.analysis.mapping.index.catalogue import Catalogue
+from linkcrawl.analysis.mapping.options import MapOptions
+from linkcrawl.analysis.mapping.records import Records, RecordSource, load_records
+from linkcrawl.pipelines.errors import InputError
+from linkcrawl.pipelines.garbage import collector_paused
+from linkcrawl.pipelines.progress import Progress
+from linkcrawl.pipelines.results import MappingRow, Outcome
+from linkcrawl.pipelines.store import Reader
 
 STATUSES = ("matched", "ambiguous", "none")
 _KIND_NAMES = {"person": "people's names", "title": "titles", "text": "plain text"}

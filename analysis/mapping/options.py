@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Final
 
-from pipelines.errors import InputError
+from linkcrawl.pipelines.errors import InputError
 
 METHODS: Final = ("combined", "paper", "adjacent")
 PATH_KINDS: Final = ("loopless", "shortest")
@@ -21,7 +21,7 @@ DEFAULT_MIN_CONFIDENCE: Final = 0.5  # match when that is more likely right than
 
 @dataclass(frozen=True, slots=True)
 class MapOptions:
-    """How to map. URLs are spelled as `pipelines.urls.normalise` spells them."""
+    """How to map. URLs are spelled as `linkcrawl.pipelines.urls.normalise` spells them."""
 
     method: str = "combined"
     k: int = DEFAULT_K

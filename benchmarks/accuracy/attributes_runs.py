@@ -11,13 +11,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from analysis.evaluation.attributes import AttributeScore, read_facts, score, sweep
-from analysis.facets.item_rule import ItemRule
 from benchmarks.measuring import LINKCRAWL, measured
 from benchmarks.real_sites import KnownSite
+from linkcrawl.analysis.evaluation.attributes import AttributeScore, read_facts, score, sweep
+from linkcrawl.analysis.facets.item_rule import ItemRule
 from linkcrawl.demo.server import serve
 from linkcrawl.demo.shop import Shop
-from pipelines.store import Store
+from linkcrawl.pipelines.store import Store
 
 _CRAWL_FLAGS = ("--skip-item-pages", "--delay", "0")
 

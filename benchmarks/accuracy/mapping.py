@@ -14,14 +14,14 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from analysis.evaluation.mapping import MappingScore, at_least, pooled, score
-from analysis.mapping.job import map_pages
-from analysis.mapping.options import EVIDENCE_KINDS, MapOptions
 from benchmarks.accuracy import mapping_sites as sites
 from benchmarks.accuracy.mapping_blogs import film_blogs
 from benchmarks.measuring import markdown
-from pipelines.results import MappingRow
-from pipelines.store import Store
+from linkcrawl.analysis.evaluation.mapping import MappingScore, at_least, pooled, score
+from linkcrawl.analysis.mapping.job import map_pages
+from linkcrawl.analysis.mapping.options import EVIDENCE_KINDS, MapOptions
+from linkcrawl.pipelines.results import MappingRow
+from linkcrawl.pipelines.store import Store
 
 # Least precision and recall, with the destinations given and found unaided.
 TARGETS = {

@@ -16,10 +16,10 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from analysis.mapping.records import Records
 from benchmarks.accuracy.mapping_sites import Case, crawled, real_films
+from linkcrawl.analysis.mapping.records import Records
 from linkcrawl.demo.films import Film
-from pipelines.store import Store
+from linkcrawl.pipelines.store import Store
 
 _REVIEWS, _UNLISTED = 150, 15
 _HEADLINES = (

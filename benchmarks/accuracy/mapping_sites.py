@@ -12,14 +12,14 @@ from importlib.metadata import PackageNotFoundError, distribution
 from pathlib import Path
 from typing import NamedTuple
 
-from analysis.evaluation.mapping import read_truth
-from analysis.mapping.records import Records, RecordSource, load_records
+from linkcrawl.analysis.evaluation.mapping import read_truth
+from linkcrawl.analysis.mapping.records import Records, RecordSource, load_records
 from linkcrawl.archive import import_archives
 from linkcrawl.crawling import CrawlOptions, run_crawl
 from linkcrawl.demo import department, films
 from linkcrawl.demo.fixed_site import FixedSite
 from linkcrawl.demo.server import serve
-from pipelines.store import Reader, Store
+from linkcrawl.pipelines.store import Reader, Store
 
 ARCHIVES = {
     "cornell": "http://www.cs.cornell.edu/",

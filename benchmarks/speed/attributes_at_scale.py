@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from analysis.evaluation.attributes import read_facts, score
 from benchmarks.measuring import LINKCRAWL, Figure, Usage, measured
 from benchmarks.speed import exhaustive
+from linkcrawl.analysis.evaluation.attributes import read_facts, score
 
 _SMALL, _LARGE = 10_000_000, 100_000_000
 _METHODS = ("guided", "paper")

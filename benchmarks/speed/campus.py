@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linkcrawl.extract import block_of
-from pipelines.items import Anchor, Link, Page, Place
+from linkcrawl.pipelines.items import Anchor, Link, Page, Place
 
 NAMES, PAGES, DEPARTMENTS = 3_000_000, 123_000, 25
 _FACULTY, _STUDENTS = 46, 200  # in each department

@@ -32,7 +32,7 @@ from warcio import ArchiveIterator
 from benchmarks.measuring import Figure, markdown, speedup
 from benchmarks.speed.listings import listing_pages
 from linkcrawl.demo.server import Request, Response, serve
-from pipelines import urls
+from linkcrawl.pipelines import urls
 
 PAGES = 600
 _REPEATS = 3

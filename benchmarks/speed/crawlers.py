@@ -23,7 +23,7 @@ def linkcrawl(urls: list[str], database: str, depth: int) -> Work:
     """The product's whole path, with all the context that it stores for each link."""
     import linkcrawl.crawling.fetching.throttle
     import linkcrawl.crawling.runner
-    from pipelines.store import Store
+    from linkcrawl.pipelines.store import Store
 
     options = linkcrawl.crawling.CrawlOptions(spider="site", urls=urls[:1], depth=depth, delay=0)
     store = Store.open(database, create=True)

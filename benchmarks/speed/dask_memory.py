@@ -15,17 +15,17 @@ from pathlib import Path
 
 from distributed import Client, LocalCluster
 
-from analysis.facets import guided
-from analysis.facets.item_rule import ItemRule
-from analysis.facets.plan import run as run_plan
 from benchmarks.measuring import LINKCRAWL, Figure, measured
 from benchmarks.speed.campus import campus, invented_names
+from linkcrawl.analysis.facets import guided
+from linkcrawl.analysis.facets.item_rule import ItemRule
+from linkcrawl.analysis.facets.plan import run as run_plan
 from linkcrawl.demo.server import Request
 from linkcrawl.demo.shop import Shop, ShopOptions
 from linkcrawl.extract import Extractor
-from pipelines.items import Page
-from pipelines.store import Store
-from pipelines.urls import Scope
+from linkcrawl.pipelines.items import Page
+from linkcrawl.pipelines.store import Store
+from linkcrawl.pipelines.urls import Scope
 
 SHOP_ITEMS = (1_000, 4_000)
 CAMPUS_SIZES = ((15_000, 100_000), (60_000, 400_000))  # pages and records

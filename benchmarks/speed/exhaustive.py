@@ -16,8 +16,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from linkcrawl.extract import block_of
-from pipelines.items import Anchor, Block, Link, Page, Place
-from pipelines.store import Store
+from linkcrawl.pipelines.items import Anchor, Block, Link, Page, Place
+from linkcrawl.pipelines.store import Store
 
 ITEM_PATTERN = r"/item/\d+$"
 # The proportions of the paper's whole crawl of a shop: 2.4 billion links, 11.8 million listing

@@ -11,13 +11,13 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.facets.paper import DEFAULT_THRESHOLD
-from analysis.facets.paper.clustering import cluster
-from analysis.facets.paper.page_types import identify_page_types
-from analysis.facets.paper.queries import Links, Queries
 from benchmarks.measuring import Figure, speedup, timed
 from benchmarks.speed import exhaustive, plain_sets
-from pipelines.store import Graph, Store
+from linkcrawl.analysis.facets.paper import DEFAULT_THRESHOLD
+from linkcrawl.analysis.facets.paper.clustering import cluster
+from linkcrawl.analysis.facets.paper.page_types import identify_page_types
+from linkcrawl.analysis.facets.paper.queries import Links, Queries
+from linkcrawl.pipelines.store import Graph, Store
 
 _LINKS = 20_000_000
 # A shop with 38 times the items for its pages, so that listings are long and menus count for less.

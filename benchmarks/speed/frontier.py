@@ -10,7 +10,7 @@ from pathlib import Path
 
 from benchmarks.measuring import LINKCRAWL, Figure, measured
 from linkcrawl.demo.server import Request, Response, serve
-from pipelines.store import Store
+from linkcrawl.pipelines.store import Store
 
 PAGES = 2_000
 _MORE_PAGES = 50

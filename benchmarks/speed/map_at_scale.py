@@ -10,10 +10,10 @@ import csv
 import os
 from pathlib import Path
 
-from analysis.evaluation.mapping import read_rows, score
 from benchmarks.measuring import LINKCRAWL, Figure, measured
 from benchmarks.speed.campus import campus, invented_names
-from pipelines.store import Store
+from linkcrawl.analysis.evaluation.mapping import read_rows, score
+from linkcrawl.pipelines.store import Store
 
 
 def prepare(workdir: Path) -> dict[str, str]:

@@ -18,11 +18,11 @@ from pathlib import Path
 import numpy as np
 from rapidfuzz import fuzz, process, utils
 
-from analysis.mapping.combined.recognition import RECORDS_PER_NAME
-from analysis.mapping.index.catalogue import Catalogue
-from analysis.mapping.records import Records
 from benchmarks.measuring import Figure, speedup, timed
 from benchmarks.speed.campus import NAMES, invented_names
+from linkcrawl.analysis.mapping.combined.recognition import RECORDS_PER_NAME
+from linkcrawl.analysis.mapping.index.catalogue import Catalogue
+from linkcrawl.analysis.mapping.records import Records
 
 ANCHORS, SAMPLE, AT_ONCE, CUTOFF = 20_000, 640, 128, 90
 MIN_AGREEMENT = 0.98

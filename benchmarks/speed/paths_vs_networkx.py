@@ -15,9 +15,9 @@ from pathlib import Path
 import networkx as nx
 import numpy as np
 
-from analysis.graph.adjacency import Adjacency, Ints
-from analysis.graph.paths import k_shortest_paths
 from benchmarks.measuring import Figure, speedup, timed
+from linkcrawl.analysis.graph.adjacency import Adjacency, Ints
+from linkcrawl.analysis.graph.paths import k_shortest_paths
 
 PAGES, MENU, ACROSS, CHILDREN = 123_000, 6, 9, 20
 K, DESTINATIONS, SAMPLE = 10, 1_000, 200

@@ -19,15 +19,15 @@ from contextlib import closing
 from pathlib import Path
 
 from benchmarks.measuring import Figure, measured, timed
-from pipelines.items import Anchor, Block, Link, Page, Place
-from pipelines.store import Store
+from linkcrawl.pipelines.items import Anchor, Block, Link, Page, Place
+from linkcrawl.pipelines.store import Store
 
 SITE = "https://shop.test"
 LINKS_A_PAGE = 200
 FRESH_LINKS = 40
 _LOAD = """
 import sys, time
-from pipelines.store import Store
+from linkcrawl.pipelines.store import Store
 store = Store.open(sys.argv[1])
 began = time.process_time()
 graph = store.reader(store.crawl()).graph()

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from linkcrawl.api.lookup import own_spelling
 from linkcrawl.output import columns_of, write_rows
+from linkcrawl.pipelines.results import AttributeRow, Outcome
 from linkcrawl.wording import counted
-from pipelines.results import AttributeRow, Outcome
 
 _VALUE_SEPARATOR = " | "
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from pipelines.store import Crawl, Store
+from linkcrawl.pipelines.store import Crawl, Store
 
 
 def passed_over(

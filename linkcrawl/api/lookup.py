@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from pipelines.errors import InputError
-from pipelines.urls import page_key, user_url
+from linkcrawl.pipelines.errors import InputError
+from linkcrawl.pipelines.urls import page_key, user_url
 
 
 def own_spelling(url: str, known: Collection[str], noun: str) -> str:

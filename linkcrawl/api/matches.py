@@ -7,14 +7,14 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from analysis.mapping.records import Records, RecordSource
-from analysis.mapping.records.joining import Additions, join
-from analysis.mapping.records.write_back import WriteBack, write_back
+from linkcrawl.analysis.mapping.records import Records, RecordSource
+from linkcrawl.analysis.mapping.records.joining import Additions, join
+from linkcrawl.analysis.mapping.records.write_back import WriteBack, write_back
 from linkcrawl.api.lookup import own_spelling
 from linkcrawl.output import columns_of, write_rows
+from linkcrawl.pipelines.errors import InputError
+from linkcrawl.pipelines.results import MappingRow, Outcome
 from linkcrawl.wording import counted
-from pipelines.errors import InputError
-from pipelines.results import MappingRow, Outcome
 
 
 class Step(NamedTuple):

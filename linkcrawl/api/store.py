@@ -9,23 +9,23 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-import pipelines.store
-from analysis.facets.item_rule import ItemRule
-from analysis.mapping.extraction import extract_columns, parse_fields
-from analysis.mapping.options import MapOptions
+from linkcrawl.analysis.facets.item_rule import ItemRule
+from linkcrawl.analysis.mapping.extraction import extract_columns, parse_fields
+from linkcrawl.analysis.mapping.options import MapOptions
 from linkcrawl.api.attributes import Attributes
 from linkcrawl.api.fallback import passed_over
 from linkcrawl.crawling import CrawlOptions, CrawlSummary, run_crawl
 from linkcrawl.locations import cache_folder, default_store
-from pipelines.errors import InputError, LinkcrawlError
-from pipelines.progress import Progress
-from pipelines.results import Outcome
-from pipelines.store import Crawl, Reader
+from linkcrawl.pipelines.errors import InputError, LinkcrawlError
+from linkcrawl.pipelines.progress import Progress
+from linkcrawl.pipelines.results import Outcome
+from linkcrawl.pipelines.store import Crawl, Reader, StoreError
+from linkcrawl.pipelines.store import Store as OpenedStore
 
 if TYPE_CHECKING:
     import networkx
 
-    from analysis.mapping.records import Records, RecordSource
+    from linkcrawl.analysis.mapping.records import Records, RecordSource
     from linkcrawl.api.matches import Matches
 
 _FITTING_KINDS = {"attributes": ("facets", "import"), "map": ("site", "import")}
@@ -46,7 +46,7 @@ class Store:
     ) -> None:
         self._location = default_store() if location is None else location
         self._progress = progress
-        self._opened: pipelines.store.Store | None = None
+        self._opened: OpenedStore | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -90,7 +90,7 @@ class Store:
         dask: str | None = None,
     ) -> Attributes:
         """Find each item's attributes, and save them. The item options default to the crawl's."""
-        from analysis.facets.job import find_attributes
+        from linkcrawl.analysis.facets.job import find_attributes
 
         chosen = self._crawl_for("attributes", crawl)
         rule = _item_rule(ItemRule(items, item_text, item_css), chosen)
@@ -125,7 +125,7 @@ class Store:
         A path or a database URL stands for a `RecordSource` with its defaults.
         `extract` names further columns to read off the pages, as `--extract` does.
         """
-        from analysis.mapping.job import map_pages
+        from linkcrawl.analysis.mapping.job import map_pages
         from linkcrawl.api.matches import Matches
 
         records = _as_records(records)
@@ -144,7 +144,7 @@ class Store:
 
     def graph(self, crawl: int | None = None) -> networkx.DiGraph:
         """The link graph: a node for each page's URL. An edge has `anchor` and a count, `links`."""
-        from analysis.graph.export import to_networkx
+        from linkcrawl.analysis.graph.export import to_networkx
 
         store = self._open()
         return to_networkx(store.reader(store.crawl(crawl)))
@@ -173,9 +173,9 @@ class Store:
         replaced = [note for each in older for note in passed_over(store, each, each.repeats)]
         return [*passed_over(store, latest), *replaced, *notes]
 
-    def _open(self, *, create: bool = False) -> pipelines.store.Store:
+    def _open(self, *, create: bool = False) -> OpenedStore:
         if self._opened is None:
-            self._opened = pipelines.store.Store.open(self._location, create=create)
+            self._opened = OpenedStore.open(self._location, create=create)
         return self._opened
 
     def _crawl_for(self, job: str, crawl: int | None) -> Crawl:
@@ -196,7 +196,7 @@ class Store:
         if dask is None:
             yield self._open().reader(crawl)
             return
-        from analysis.distributed import cluster_reader
+        from linkcrawl.analysis.distributed import cluster_reader
 
         with cluster_reader(self._open(), crawl, dask) as reader:
             yield reader
@@ -205,7 +205,7 @@ class Store:
         outcome.notes += _caveats(crawl, job)
         try:
             self._open().save(crawl, job, outcome)
-        except pipelines.store.StoreError as error:
+        except StoreError as error:
             # The answer is still good, as on a store that the user may only read.
             outcome.notes.append(f"The result is not saved for `report` and `diff`. {error}")
 
@@ -221,7 +221,7 @@ def _item_rule(given: ItemRule, crawl: Crawl) -> ItemRule:
 
 
 def _as_records(given: Any) -> RecordSource | Records:
-    from analysis.mapping.records import Records, RecordSource
+    from linkcrawl.analysis.mapping.records import Records, RecordSource
 
     return given if isinstance(given, RecordSource | Records) else RecordSource(given)
 
@@ -230,7 +230,7 @@ def _keep_for_report(
     outcome: Outcome[Any], records: RecordSource | Records, options: MapOptions
 ) -> None:
     """A database's URL is not kept, since it may hold a password."""
-    from analysis.mapping.records import RecordSource
+    from linkcrawl.analysis.mapping.records import RecordSource
 
     if isinstance(records, RecordSource) and not records.is_database:
         location = str(Path(records.location).resolve())

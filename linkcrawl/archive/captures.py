@@ -15,7 +15,7 @@ from warcio.bufferedreaders import ChunkedDataReader
 
 from linkcrawl.archive.records import MAX_HEADER_BYTES, Record, parse_headers
 from linkcrawl.extract import PageRefusedError
-from pipelines.urls import MalformedUrlError, normalise
+from linkcrawl.pipelines.urls import MalformedUrlError, normalise
 
 MAX_PAGE_BYTES: Final = 32 << 20
 MAX_RECORD_BYTES: Final = MAX_PAGE_BYTES + MAX_HEADER_BYTES

@@ -11,12 +11,12 @@ from typing import Final
 from linkcrawl.archive.captures import MAX_RECORD_BYTES, Capture, capture_of
 from linkcrawl.archive.records import BrokenArchiveError, check_archive, read_records
 from linkcrawl.extract import Extractor, PageRefusedError
+from linkcrawl.pipelines.errors import InputError, LinkcrawlError
+from linkcrawl.pipelines.items import Page
+from linkcrawl.pipelines.progress import Progress
+from linkcrawl.pipelines.store import Crawl, CrawlState, Store, Writer
+from linkcrawl.pipelines.urls import user_url
 from linkcrawl.wording import counted
-from pipelines.errors import InputError, LinkcrawlError
-from pipelines.items import Page
-from pipelines.progress import Progress
-from pipelines.store import Crawl, CrawlState, Store, Writer
-from pipelines.urls import user_url
 
 _NOT_MODIFIED: Final = 304
 # Of several captures of a URL, the first of the highest worth is kept.

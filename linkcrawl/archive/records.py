@@ -17,7 +17,7 @@ from typing import IO, Final, NamedTuple, cast
 
 from warcio.statusandheaders import StatusAndHeadersParser
 
-from pipelines.errors import InputError
+from linkcrawl.pipelines.errors import InputError
 
 MAX_HEADER_BYTES: Final = 256 << 10
 _SKIPPED_AT_ONCE: Final = 1 << 20

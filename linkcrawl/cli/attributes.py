@@ -11,7 +11,7 @@ from linkcrawl.cli.crawl_first import crawl_first, planned_crawl
 from linkcrawl.cli.crawl_options import CrawlFlags, crawl_options
 from linkcrawl.cli.display import progress_display, say, suggest
 from linkcrawl.cli.options import crawl_option, dask_option, output_option, store_option
-from pipelines.errors import InputError
+from linkcrawl.pipelines.errors import InputError
 
 # The crawl's flags that also steer the analysis, and so need no URL.
 _ITEM_FLAGS = ("--items", "--item-text", "--item-css", "--skip-item-pages")

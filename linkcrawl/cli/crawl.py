@@ -61,7 +61,7 @@ def site(urls: tuple[str, ...], crawl_flags: CrawlFlags, store: str) -> None:
 
 
 def _crawl(options: CrawlOptions, location: str) -> None:
-    from pipelines.store import Store
+    from linkcrawl.pipelines.store import Store
 
     with Store.open(location, create=True) as store, progress_display() as progress:
         summary = run_crawl(options, store, progress)

@@ -8,7 +8,7 @@ import linkcrawl
 from linkcrawl.cli.crawl_options import CrawlFlags
 from linkcrawl.cli.display import progress_display, say
 from linkcrawl.crawling import CrawlOptions
-from pipelines.errors import InputError
+from linkcrawl.pipelines.errors import InputError
 
 
 def planned_crawl(

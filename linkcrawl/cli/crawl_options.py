@@ -11,7 +11,7 @@ import click
 from click.core import ParameterSource
 
 from linkcrawl.crawling.options import RENDERERS, SITE_DEPTH, STRATEGIES, CrawlOptions
-from pipelines.errors import InputError
+from linkcrawl.pipelines.errors import InputError
 
 _Command = Callable[..., Any]
 

@@ -13,7 +13,7 @@ from linkcrawl.cli.options import output_option, store_option
 from linkcrawl.output import columns_of, write_rows
 
 if TYPE_CHECKING:
-    from pipelines.store import Crawl, Store
+    from linkcrawl.pipelines.store import Crawl, Store
 
 
 class _Listed(NamedTuple):
@@ -43,7 +43,7 @@ def command(context: click.Context, output: Path | None, store: str) -> None:
     if context.invoked_subcommand:
         context.default_map = {context.invoked_subcommand: {"store": store}}
         return
-    from pipelines.store import Store
+    from linkcrawl.pipelines.store import Store
 
     with Store.open(store) as opened:
         write_rows(columns_of(_Listed), [_listed(opened, c) for c in opened.crawls()], output)
@@ -70,8 +70,8 @@ def prune(ids: tuple[int, ...], keep: int | None, dry_run: bool, store: str) -> 
       linkcrawl crawls prune --keep 7
       linkcrawl crawls prune 3 4
     """
-    from pipelines.store import Store
-    from pipelines.store.retention import prune_crawls, superseded
+    from linkcrawl.pipelines.store import Store
+    from linkcrawl.pipelines.store.retention import prune_crawls, superseded
 
     if bool(ids) == (keep is not None):
         raise click.UsageError("Give either the ids of crawls or --keep.")

@@ -12,7 +12,7 @@ import linkcrawl
 from linkcrawl.cli.display import progress_display, say, suggest
 from linkcrawl.locations import DEFAULT_STORE, STORE_VARIABLE
 from linkcrawl.output import printable
-from pipelines.errors import InputError
+from linkcrawl.pipelines.errors import InputError
 
 
 @click.command("demo", short_help="Try both jobs on three practice sites.")

@@ -14,7 +14,7 @@ from linkcrawl.output import columns_of, write_rows
 from linkcrawl.wording import counted
 
 if TYPE_CHECKING:
-    from pipelines.store import Crawl, Store
+    from linkcrawl.pipelines.store import Crawl, Store
 
 
 @click.command("diff", short_help="Say what changed between two crawls of a site.")
@@ -39,9 +39,9 @@ def command(since: int | None, output: Path | None, store: str, crawl: int | Non
       linkcrawl diff
       linkcrawl diff --since 3 --crawl 9 -o changes.csv
     """
-    from analysis.diff import Change, choose_crawls, compare
+    from linkcrawl.analysis.diff import Change, choose_crawls, compare
     from linkcrawl.api.fallback import passed_over
-    from pipelines.store import Store
+    from linkcrawl.pipelines.store import Store
 
     with Store.open(store) as opened:
         old, new = choose_crawls(opened, since, crawl)

@@ -12,7 +12,7 @@ import click
 
 from linkcrawl.locations import default_store
 from linkcrawl.output import printable
-from pipelines.progress import Progress
+from linkcrawl.pipelines.progress import Progress
 
 # A log file gets a line this often, to show that a long run is alive.
 _LOG_SECONDS = 30
@@ -92,6 +92,6 @@ def _amount(done: int, total: int | None) -> str:
 def _without_password(store: str) -> str:
     if "://" not in store:
         return store
-    from pipelines.store.location import Location
+    from linkcrawl.pipelines.store.location import Location
 
     return Location.parse(store).name

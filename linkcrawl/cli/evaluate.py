@@ -9,19 +9,19 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from analysis.facets.item_rule import ItemRule
-from analysis.mapping.options import MapOptions
+from linkcrawl.analysis.facets.item_rule import ItemRule
+from linkcrawl.analysis.mapping.options import MapOptions
 from linkcrawl.cli.display import say
 from linkcrawl.cli.map_options import map_options
 from linkcrawl.cli.options import INPUT_FILE, crawl_option, output_option, store_option
 from linkcrawl.cli.record_options import record_options
 from linkcrawl.output import columns_of, write_rows
-from pipelines.errors import InputError
+from linkcrawl.pipelines.errors import InputError
 
 if TYPE_CHECKING:
-    from analysis.mapping.records import RecordSource
-    from pipelines.results import Outcome
-    from pipelines.store import Reader
+    from linkcrawl.analysis.mapping.records import RecordSource
+    from linkcrawl.pipelines.results import Outcome
+    from linkcrawl.pipelines.store import Reader
 
 _ATTRIBUTE_MEASURES = ("precision", "recall", "named", "weighted_precision", "weighted_recall")
 _MAPPING_MEASURES = ("precision", "recall", "mrr", "coverage")
@@ -69,7 +69,7 @@ def attributes(
     Example:
       linkcrawl evaluate attributes truth.csv items.csv
     """
-    from analysis.evaluation.attributes import from_listings, read_facts, score
+    from linkcrawl.analysis.evaluation.attributes import from_listings, read_facts, score
 
     known = _filled(read_facts(truth), truth)
     found = list(
@@ -98,7 +98,7 @@ def mapping(
     Example:
       linkcrawl evaluate map truth.csv pages.csv
     """
-    from analysis.evaluation.mapping import read_rows, read_truth, score
+    from linkcrawl.analysis.evaluation.mapping import read_rows, read_truth, score
 
     known = _filled(read_truth(truth), truth)
     rows = read_rows(results) if results else _saved("map", store, crawl).rows
@@ -135,7 +135,7 @@ def sweep_attributes(
     Example:
       linkcrawl evaluate sweep-attributes truth.csv --items '/p/\\d+'
     """
-    from analysis.evaluation.attributes import THRESHOLDS, read_facts, sweep
+    from linkcrawl.analysis.evaluation.attributes import THRESHOLDS, read_facts, sweep
 
     known = _filled(read_facts(truth), truth)
     with _reader(store, crawl, "facets") as reader:
@@ -165,7 +165,7 @@ def sweep_mapping(
       linkcrawl evaluate sweep-map truth.csv --records people.csv --column name \\
         --method paper --destinations truth.csv
     """
-    from analysis.evaluation.mapping import read_truth, sweep
+    from linkcrawl.analysis.evaluation.mapping import read_truth, sweep
 
     known = _filled(read_truth(truth), truth)
     setting = "min_confidence" if options.method == MapOptions().method else "lambda"
@@ -196,7 +196,7 @@ def links(
     Example:
       linkcrawl evaluate links --items '/p/\\d+' -o links.csv
     """
-    from analysis.facets.paper import QueryLink, query_links
+    from linkcrawl.analysis.facets.paper import QueryLink, query_links
 
     with _reader(store, crawl, "facets") as reader:
         rows = query_links(reader, _rule(reader, items, item_text), threshold)
@@ -211,7 +211,7 @@ def _filled(answers: _Answers, path: Path) -> _Answers:
 
 def _say_if_unrelated(known: set[str], found: set[str]) -> None:
     """Scores of zero more often mean another host or port than a wrong result."""
-    from pipelines.urls import page_key, user_url
+    from linkcrawl.pipelines.urls import page_key, user_url
 
     truth, results = ({page_key(user_url(url)) for url in urls} for urls in (known, found))
     if not results:
@@ -224,7 +224,7 @@ def _say_if_unrelated(known: set[str], found: set[str]) -> None:
 
 
 def _saved(job: str, location: str, crawl: int | None) -> Outcome[Any]:
-    from pipelines.store import Store
+    from linkcrawl.pipelines.store import Store
 
     with Store.open(location) as store:
         load = store.load_attributes if job == "attributes" else store.load_mappings
@@ -239,7 +239,7 @@ def _saved(job: str, location: str, crawl: int | None) -> Outcome[Any]:
 
 @contextmanager
 def _reader(location: str, crawl: int | None, kind: str) -> Iterator[Reader]:
-    from pipelines.store import Store
+    from linkcrawl.pipelines.store import Store
 
     with Store.open(location) as store:
         yield store.reader(store.crawl(crawl, None if crawl else (kind, "import")))

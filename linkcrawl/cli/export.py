@@ -10,8 +10,8 @@ import click
 from linkcrawl.cli.display import progress_display, say
 from linkcrawl.cli.options import ANY_FILE, crawl_option, output_option, store_option
 from linkcrawl.output import Columns, replacing, write_rows
+from linkcrawl.pipelines.errors import InputError
 from linkcrawl.wording import counted
-from pipelines.errors import InputError
 
 _PAGE_COLUMNS: Columns = {
     **{"url": str, "status": int, "depth": int, "title": str},
@@ -77,8 +77,8 @@ def graph(output: Path, store: str, crawl: int | None) -> None:
     Example:
       linkcrawl export graph -o site.graphml
     """
-    from analysis.graph.export import write_graphml
-    from pipelines.store import Store
+    from linkcrawl.analysis.graph.export import write_graphml
+    from linkcrawl.pipelines.store import Store
 
     if output.suffix.lower() not in (".graphml", ".xml"):
         raise InputError(
@@ -95,7 +95,7 @@ def graph(output: Path, store: str, crawl: int | None) -> None:
 def _export_view(
     view: str, columns: Columns, output: Path | None, store: str, crawl: int | None
 ) -> None:
-    from pipelines.store import Store
+    from linkcrawl.pipelines.store import Store
 
     with Store.open(store) as opened:
         chosen = opened.crawl(crawl)

@@ -13,7 +13,7 @@ import click
 
 from linkcrawl import extras
 from linkcrawl.output import printable
-from pipelines.errors import InputError, LinkcrawlError
+from linkcrawl.pipelines.errors import InputError, LinkcrawlError
 
 _INTERRUPTED = 128 + signal.SIGINT  # as a shell reports Ctrl-C
 

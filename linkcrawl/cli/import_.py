@@ -37,7 +37,7 @@ def command(
       linkcrawl import part-*.warc.gz --start https://shop.example/ --store shop.db
     """
     from linkcrawl.archive import import_archives
-    from pipelines.store import Store
+    from linkcrawl.pipelines.store import Store
 
     with Store.open(store, create=True) as opened:
         with progress_display() as progress:

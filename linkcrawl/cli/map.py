@@ -16,11 +16,11 @@ from linkcrawl.cli.display import progress_display, say, suggest
 from linkcrawl.cli.map_options import map_options
 from linkcrawl.cli.options import TABLE_FILE, crawl_option, dask_option, output_option, store_option
 from linkcrawl.cli.record_options import record_options
+from linkcrawl.pipelines.errors import InputError
 from linkcrawl.wording import counted
-from pipelines.errors import InputError
 
 if TYPE_CHECKING:
-    from analysis.mapping.records.write_back import WriteBack
+    from linkcrawl.analysis.mapping.records.write_back import WriteBack
 
 _CHANGES_SHOWN = 20
 _NOTHING_MATCHED = (
@@ -72,8 +72,8 @@ def command(
       linkcrawl map --records people.xlsx --extract email,phone --joined with-pages.xlsx
       linkcrawl map --records sqlite:///staff.db --table people --write-back --dry-run
     """
-    from analysis.mapping.extraction import parse_fields
-    from analysis.mapping.records import load_records
+    from linkcrawl.analysis.mapping.extraction import parse_fields
+    from linkcrawl.analysis.mapping.records import load_records
 
     outputs = _Outputs(**output_flags)
     outputs.check(records)
@@ -101,7 +101,7 @@ class _Outputs:
     overwrite: bool
 
     def check(self, records: linkcrawl.RecordSource) -> None:
-        from analysis.mapping.records.write_back import check_write_back
+        from linkcrawl.analysis.mapping.records.write_back import check_write_back
 
         if self.dry_run and not self.write_back:
             raise InputError("--dry-run is for --write-back.")

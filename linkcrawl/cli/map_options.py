@@ -9,9 +9,9 @@ from typing import Any
 
 import click
 
-from analysis.mapping.options import METHODS, NAME_KINDS, PATH_KINDS, MapOptions
+from linkcrawl.analysis.mapping.options import METHODS, NAME_KINDS, PATH_KINDS, MapOptions
 from linkcrawl.cli.options import INPUT_FILE
-from pipelines.errors import InputError
+from linkcrawl.pipelines.errors import InputError
 
 _DEFAULTS = MapOptions()
 _SHARE = click.FloatRange(0, 1)
@@ -61,7 +61,7 @@ def map_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
     @functools.wraps(command)
     def gather(destinations: Path | None, decisions: Path | None, **parameters: Any) -> Any:
-        from analysis.mapping.records import read_decisions, read_destinations
+        from linkcrawl.analysis.mapping.records import read_decisions, read_destinations
 
         values = {name: parameters.pop(name) for name in _FLAGS}
         if (

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 
 import click
 
-from analysis.mapping.options import DEFAULT_K, PATH_KINDS
+from linkcrawl.analysis.mapping.options import DEFAULT_K, PATH_KINDS
 from linkcrawl.cli.options import crawl_option, store_option
 from linkcrawl.output import printable
+from linkcrawl.pipelines.errors import InputError, LinkcrawlError
 from linkcrawl.wording import counted
-from pipelines.errors import InputError, LinkcrawlError
 
 _Steps = list[dict[str, str]]
 
@@ -49,9 +49,9 @@ def command(url: str, k: int, kind: str, as_json: bool, store: str, crawl: int |
 
 
 def _find(typed: str, k: int, loopless: bool, location: str, crawl: int | None) -> list[_Steps]:
-    from analysis.graph.site import SiteGraph, link_paths, steps_of
-    from pipelines.store import Store
-    from pipelines.urls import split, user_url
+    from linkcrawl.analysis.graph.site import SiteGraph, link_paths, steps_of
+    from linkcrawl.pipelines.store import Store
+    from linkcrawl.pipelines.urls import split, user_url
 
     is_path = typed.startswith("/") and not typed.startswith("//")
     wanted = typed if is_path else user_url(typed, routes=True)

@@ -48,7 +48,7 @@ def record_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
     @functools.wraps(command)
     def gather(**parameters: Any) -> Any:
-        from analysis.mapping.records import RecordSource
+        from linkcrawl.analysis.mapping.records import RecordSource
 
         with _readable_twice(parameters.pop("location")) as location:
             source = RecordSource(location, **{name: parameters.pop(name) for name in _FIELDS})

@@ -35,7 +35,7 @@ def command(as_json: bool, store: str, crawl: int | None) -> None:
       linkcrawl stats
       linkcrawl stats --crawl 2 --json
     """
-    from pipelines.store import Store
+    from linkcrawl.pipelines.store import Store
 
     with Store.open(store) as opened:
         stats = opened.stats(opened.crawl(crawl) if crawl else opened.latest_crawl())

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from linkcrawl.crawling.options import CrawlOptions
 from linkcrawl.crawling.summary import CrawlSummary
-from pipelines.progress import Progress
+from linkcrawl.pipelines.progress import Progress
 
 if TYPE_CHECKING:
-    from pipelines.store import Store
+    from linkcrawl.pipelines.store import Store
 
 __all__ = ["CrawlOptions", "CrawlSummary", "run_crawl"]
 

@@ -10,7 +10,7 @@ from scrapy.settings import Settings
 
 from linkcrawl import extras
 from linkcrawl.crawling.options import CrawlOptions
-from pipelines.errors import InputError
+from linkcrawl.pipelines.errors import InputError
 
 # With throttling off, as many connections as a browser opens to one host, and two more.
 _UNTHROTTLED_CONNECTIONS = 8

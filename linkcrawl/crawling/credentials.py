@@ -10,8 +10,8 @@ from urllib.parse import unquote_to_bytes
 
 from ada_url import URL
 
-from pipelines.errors import InputError
-from pipelines.urls import user_url
+from linkcrawl.pipelines.errors import InputError
+from linkcrawl.pipelines.urls import user_url
 
 _HEADER = re.compile(r"([!#$%&'*+.^_`|~0-9A-Za-z-]+):[ \t]*([^\x00-\x08\x0a-\x1f\x7f]*)")
 _COOKIES = re.compile(r"[^\x00-\x20\x7f=;]+=[^\x00-\x1f\x7f]*")

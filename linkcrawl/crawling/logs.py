@@ -8,7 +8,7 @@ from typing import Any
 from scrapy import Spider
 from scrapy.logformatter import LogFormatter
 
-from pipelines.errors import LinkcrawlError
+from linkcrawl.pipelines.errors import LinkcrawlError
 
 
 class QuietLogFormatter(LogFormatter):

@@ -7,10 +7,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Final
 
-from analysis.facets.item_rule import ItemRule
+from linkcrawl.analysis.facets.item_rule import ItemRule
 from linkcrawl.crawling.credentials import Credentials
-from pipelines.errors import InputError
-from pipelines.urls import Scope, user_url
+from linkcrawl.pipelines.errors import InputError
+from linkcrawl.pipelines.urls import Scope, user_url
 
 SPIDERS: Final = ("facets", "site")
 STRATEGIES: Final = ("guided", "full")

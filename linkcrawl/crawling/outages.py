@@ -7,8 +7,8 @@ from scrapy.crawler import Crawler
 from linkcrawl.crawling.fetching.handler import page_request
 from linkcrawl.crawling.reasons import FetchError, HaltedError, Reason, RefusedError
 from linkcrawl.crawling.run import run_of
-from pipelines import urls
-from pipelines.errors import LinkcrawlError
+from linkcrawl.pipelines import urls
+from linkcrawl.pipelines.errors import LinkcrawlError
 
 _NOT_SIGNS = (Reason.NOT_RENDERED, Reason.TLS)
 

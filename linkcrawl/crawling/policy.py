@@ -6,8 +6,8 @@ from linkcrawl.crawling.options import CrawlOptions
 from linkcrawl.crawling.reasons import Reason
 from linkcrawl.crawling.traps import CALENDAR_PATIENCE, EndlessSequences, url_trap
 from linkcrawl.extract.actions import url_acts
-from pipelines.items import Flag, Page
-from pipelines.urls import Scope
+from linkcrawl.pipelines.items import Flag, Page
+from linkcrawl.pipelines.urls import Scope
 
 # The store ignores a URL that is queued twice, so these caches only save time and may be emptied.
 _KEPT_BLOCKS = 50_000

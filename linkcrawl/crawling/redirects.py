@@ -9,7 +9,7 @@ from ada_url import join_url
 from linkcrawl.crawling.frontiers.base import Frontier
 from linkcrawl.crawling.reasons import Reason
 from linkcrawl.crawling.run import CrawlRun
-from pipelines.storing import Miss, Visit
+from linkcrawl.pipelines.storing import Miss, Visit
 
 # A site may send a visitor round once to set a cookie, and once more to check that it holds.
 _ROUND_TRIPS = 2

@@ -22,12 +22,12 @@ from linkcrawl.crawling.options import CrawlOptions
 from linkcrawl.crawling.policy import LinkPolicy
 from linkcrawl.crawling.summary import CrawlSummary
 from linkcrawl.extract import Extractor
-from pipelines import urls
-from pipelines.errors import LinkcrawlError
-from pipelines.items import Page
-from pipelines.store import Crawl, CrawlState, Store
-from pipelines.store.writer import TOO_DEEP
-from pipelines.storing import Miss, Visit
+from linkcrawl.pipelines import urls
+from linkcrawl.pipelines.errors import LinkcrawlError
+from linkcrawl.pipelines.items import Page
+from linkcrawl.pipelines.store import Crawl, CrawlState, Store
+from linkcrawl.pipelines.store.writer import TOO_DEEP
+from linkcrawl.pipelines.storing import Miss, Visit
 
 logger = logging.getLogger(__name__)
 

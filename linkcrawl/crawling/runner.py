@@ -22,10 +22,10 @@ from scrapy.utils.reactor import is_reactor_installed
 from linkcrawl.crawling.halt import Halt
 from linkcrawl.crawling.options import SPIDERS, CrawlOptions
 from linkcrawl.crawling.summary import CrawlSummary
+from linkcrawl.pipelines.errors import InputError, LinkcrawlError
+from linkcrawl.pipelines.progress import Progress
+from linkcrawl.pipelines.store import Store
 from linkcrawl.spiders.base import GraphSpider
-from pipelines.errors import InputError, LinkcrawlError
-from pipelines.progress import Progress
-from pipelines.store import Store
 
 _PROGRESS_SECONDS = 0.1
 # Nearly all of a page's objects are freed by their counts, so at Python's default of 700 the

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from urllib.parse import unquote
 
 from linkcrawl.crawling.reasons import Reason
-from pipelines import urls
-from pipelines.items import Page
+from linkcrawl.pipelines import urls
+from linkcrawl.pipelines.items import Page
 
 # A relative link that the server always answers adds its segments again on every page.
 MAX_REPEATS = 3

@@ -7,9 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from analysis.evaluation import attributes, mapping
-from analysis.mapping.options import MapOptions
-from analysis.mapping.records import RecordSource
+from linkcrawl.analysis.evaluation import attributes, mapping
+from linkcrawl.analysis.mapping.options import MapOptions
+from linkcrawl.analysis.mapping.records import RecordSource
 from linkcrawl.api.store import Store
 from linkcrawl.crawling import CrawlOptions, CrawlSummary
 from linkcrawl.demo.fixed_site import FixedSite

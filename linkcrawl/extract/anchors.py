@@ -10,7 +10,7 @@ from functools import lru_cache
 from selectolax.lexbor import LexborNode
 
 from linkcrawl.extract.layout import step_of
-from pipelines.items import Anchor, Flag
+from linkcrawl.pipelines.items import Anchor, Flag
 
 Attributes = Mapping[str, str | None]
 

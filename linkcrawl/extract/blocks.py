@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from xxhash import xxh3_64_intdigest
 
-from pipelines.items import Block, Link
+from linkcrawl.pipelines.items import Block, Link
 
 
 def block_of(links: Iterable[Link]) -> Block:

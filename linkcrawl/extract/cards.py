@@ -11,7 +11,7 @@ from itertools import pairwise
 from typing import Any
 
 from linkcrawl.extract.blocks import block_of
-from pipelines.items import Block, Flag, Link
+from linkcrawl.pipelines.items import Block, Flag, Link
 
 MAX_CARD_LINKS = 8  # A larger element is a list, whose links are sealed into a block.
 MAX_CARD_FIELDS = 16

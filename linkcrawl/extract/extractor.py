@@ -18,14 +18,16 @@ from linkcrawl.extract.repeats import Repeats
 from linkcrawl.extract.structured import structured_data
 from linkcrawl.extract.targets import Targets
 from linkcrawl.extract.walker import Walker
-from pipelines import urls
-from pipelines.errors import InputError
-from pipelines.items import Flag, Link, Page, Place
+from linkcrawl.pipelines import urls
+from linkcrawl.pipelines.errors import InputError
+from linkcrawl.pipelines.items import Flag, Link, Page, Place
 
 MAX_PAGE_TEXT = 200_000
 MAX_CONTACTS = 20
 _REDIRECTS = frozenset((301, 302, 303, 307, 308))
 _HTML_TYPES = frozenset(("text/html", "application/xhtml+xml"))
+_DATA_TYPES = ("/json", "+json", "/xml", "/gzip", "/x-gzip")  # listings, feeds and sitemaps
+_VALIDATORS = ("etag", "last-modified")
 _LOOKS_LIKE_HTML = re.compile(rb"<(?:!doctype html|html|head|body|title|a\s|p>|h1|div)", re.I)
 # A longer wait is a page to be read, such as a slide show, not a move.
 _REFRESH = re.compile(r"""\s*[0-5](?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.I)
@@ -62,7 +64,11 @@ class Extractor:
         ):
             html, encoding = to_utf8(body, content_type)
             check_nesting(html)
+            page.body, page.encoding = html, encoding
             self._read(page, html, encoding, headers.get("x-robots-tag", ""))
+        elif media_type.endswith(_DATA_TYPES):
+            page.body = body
+        page.validators = {name: headers[name] for name in _VALIDATORS if name in headers}
         return page
 
     def _read(self, page: Page, html: bytes, encoding: str, robots: str) -> None:

@@ -20,7 +20,7 @@ from linkcrawl.extract.anchors import (
 )
 from linkcrawl.extract.captions import names_a_list
 from linkcrawl.extract.targets import NEVER, PAGE, Target, Targets
-from pipelines.items import Anchor, Flag
+from linkcrawl.pipelines.items import Anchor, Flag
 
 MAX_FIELDS = 200  # Each option's URL repeats the form's other fields.
 _URL_ATTRIBUTES = (

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from pipelines.items import Block
+from linkcrawl.pipelines.items import Block
 
 MAX_PARTS = 256
 MAX_PART_LINKS = 2_000

@@ -5,8 +5,8 @@ from __future__ import annotations
 from functools import lru_cache
 
 from linkcrawl.extract.actions import url_acts
-from pipelines import urls
-from pipelines.items import Flag
+from linkcrawl.pipelines import urls
+from linkcrawl.pipelines.items import Flag
 
 # A block of links can be reused on another page with the same origin, folder or whole URL.
 ORIGIN, FOLDER, PAGE, NEVER = range(4)

@@ -26,7 +26,7 @@ from linkcrawl.extract.limits import MAX_LINKS, PageRefusedError
 from linkcrawl.extract.repeats import Part, Repeats
 from linkcrawl.extract.targets import NEVER, ORIGIN, Target, Targets
 from linkcrawl.extract.titles import Columns, prompt_of
-from pipelines.items import Anchor, Block, Flag, Place
+from linkcrawl.pipelines.items import Anchor, Block, Flag, Place
 
 MAX_DEPTH = 150  # Deeper elements are read flat, which bounds the recursion and the paths.
 MAX_HEADING = 200

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO, Any, TypeAlias
 
 from linkcrawl.output.safety import inert, without_controls
-from pipelines.errors import InputError
+from linkcrawl.pipelines.errors import InputError
 
 # Column names in order, each with its type: str, int, float or bool. Any cell may be None.
 Columns: TypeAlias = Mapping[str, type]

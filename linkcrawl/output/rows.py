@@ -10,7 +10,7 @@ from linkcrawl.output import formats
 from linkcrawl.output.files import check_writable, replacing
 from linkcrawl.output.formats import Columns, Rows
 from linkcrawl.output.terminal import write_standard_output
-from pipelines.errors import InputError
+from linkcrawl.pipelines.errors import InputError
 
 __all__ = ["Columns", "check_output", "columns_of", "write_rows"]
 

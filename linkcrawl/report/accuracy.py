@@ -7,17 +7,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from analysis.evaluation import attributes, mapping
-from analysis.facets.item_rule import ItemRule
-from analysis.mapping.options import MapOptions
-from analysis.mapping.records import RecordSource
-from analysis.mapping.records.formats import open_file
-from analysis.mapping.records.opening import InputFile
+from linkcrawl.analysis.evaluation import attributes, mapping
+from linkcrawl.analysis.facets.item_rule import ItemRule
+from linkcrawl.analysis.mapping.options import MapOptions
+from linkcrawl.analysis.mapping.records import RecordSource
+from linkcrawl.analysis.mapping.records.formats import open_file
+from linkcrawl.analysis.mapping.records.opening import InputFile
 from linkcrawl.locations import cache_folder
-from pipelines.errors import InputError
-from pipelines.results import AttributeRow, MappingRow, Outcome
-from pipelines.store import Reader
-from pipelines.urls import user_url
+from linkcrawl.pipelines.errors import InputError
+from linkcrawl.pipelines.results import AttributeRow, MappingRow, Outcome
+from linkcrawl.pipelines.store import Reader
+from linkcrawl.pipelines.urls import user_url
 
 Score = attributes.AttributeScore | mapping.MappingScore
 

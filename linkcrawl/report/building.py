@@ -8,6 +8,8 @@ from typing import Any
 
 from linkcrawl import extras
 from linkcrawl.output import replacing
+from linkcrawl.pipelines.progress import Progress
+from linkcrawl.pipelines.store import Crawl, Store
 from linkcrawl.report.accuracy import Truth
 from linkcrawl.report.catalogue import catalogue_data
 from linkcrawl.report.changes import changes_data
@@ -15,8 +17,6 @@ from linkcrawl.report.crawl import crawl_data
 from linkcrawl.report.matches import matches_data
 from linkcrawl.report.page import render_page
 from linkcrawl.report.places import places_data, records_by_zip_code
-from pipelines.progress import Progress
-from pipelines.store import Crawl, Store
 
 
 def default_crawls(store: Store) -> list[Crawl]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from typing import Any
 
-from pipelines.results import AttributeRow, Outcome
+from linkcrawl.pipelines.results import AttributeRow, Outcome
 
 
 def catalogue_data(outcome: Outcome[AttributeRow]) -> dict[str, Any]:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from analysis.diff import compare, previous_crawl
+from linkcrawl.analysis.diff import compare, previous_crawl
+from linkcrawl.pipelines.store import Crawl, Store
 from linkcrawl.report.crawl import date_of
-from pipelines.store import Crawl, Store
 
 
 def changes_data(store: Store, crawl: Crawl, names: Mapping[str, str]) -> dict[str, Any] | None:

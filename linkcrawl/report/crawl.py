@@ -8,8 +8,8 @@ from collections.abc import Collection
 from datetime import UTC, datetime
 from typing import Any
 
-from pipelines.store import Crawl, Store
-from pipelines.urls import split
+from linkcrawl.pipelines.store import Crawl, Store
+from linkcrawl.pipelines.urls import split
 
 _HTML = ("text/html", "application/xhtml+xml")
 _LONGEST_TITLE = 70

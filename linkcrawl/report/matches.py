@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 from typing import Any
 
-from pipelines.results import MappingRow, Outcome
+from linkcrawl.pipelines.results import MappingRow, Outcome
 
 _REVIEW_ORDER = ("ambiguous", "matched", "none")
 # Below this, a match is coloured as worth a look. docs/mapping-accuracy.md measures those above.

@@ -12,7 +12,7 @@ from typing import Final
 import click
 
 from linkcrawl.cli import main
-from pipelines.errors import InputError, LinkcrawlError
+from linkcrawl.pipelines.errors import InputError, LinkcrawlError
 
 ANALYSIS_SETTING: Final = "LINKCRAWL_ANALYSIS"
 JOBS: Final = ("attributes", "map")

@@ -12,10 +12,10 @@ from scrapy.exceptions import NotConfigured
 
 from linkcrawl.crawling.run import CrawlRun, run_of
 from linkcrawl.output import printable
+from linkcrawl.pipelines.errors import InputError, LinkcrawlError
+from linkcrawl.pipelines.store.retention import earlier_runs
 from linkcrawl.scheduling.analyses import ANALYSIS_SETTING, JOBS, parse_analyses, run_analysis
 from linkcrawl.scheduling.shrinkage import shrinkage
-from pipelines.errors import InputError, LinkcrawlError
-from pipelines.store.retention import earlier_runs
 
 logger = logging.getLogger(__name__)
 

@@ -15,8 +15,8 @@ from scrapyduler.launcher import Launcher as TimedLauncher
 from twisted.internet import reactor
 from twisted.logger import Logger
 
+from linkcrawl.pipelines.errors import InputError
 from linkcrawl.scheduling.schedules import Schedule, read_schedules
-from pipelines.errors import InputError
 
 PROJECT: Final = "linkcrawl"
 SCHEDULES_VARIABLE: Final = "LINKCRAWL_SCHEDULES"

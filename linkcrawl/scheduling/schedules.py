@@ -12,8 +12,8 @@ from typing import Any, Final
 from apscheduler.triggers.cron import CronTrigger  # type: ignore[import-untyped]
 
 from linkcrawl.crawling.arguments import options_from_arguments
+from linkcrawl.pipelines.errors import InputError
 from linkcrawl.scheduling.analyses import ANALYSIS_SETTING, parse_analyses
-from pipelines.errors import InputError
 
 _TYPES: Final[dict[str, tuple[type, ...]]] = {
     "url": (str, list),

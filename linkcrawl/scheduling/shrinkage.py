@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from pipelines.store import Crawl, CrawlState, Store
-from pipelines.store.retention import earlier_runs
+from linkcrawl.pipelines.store import Crawl, CrawlState, Store
+from linkcrawl.pipelines.store.retention import earlier_runs
 
 
 def shrinkage(store: Store, crawl: Crawl, least_share: float) -> str | None:

@@ -26,10 +26,10 @@ from linkcrawl.crawling.reasons import FetchError, HaltedError, Reason, RefusedE
 from linkcrawl.crawling.redirects import Redirects
 from linkcrawl.crawling.run import CrawlRun
 from linkcrawl.extract import PageRefusedError
-from pipelines.errors import LinkcrawlError
-from pipelines.items import Page
-from pipelines.store import Store
-from pipelines.storing import Miss, Visit
+from linkcrawl.pipelines.errors import LinkcrawlError
+from linkcrawl.pipelines.items import Page
+from linkcrawl.pipelines.store import Store
+from linkcrawl.pipelines.storing import Miss, Visit
 
 
 class GraphSpider(Spider):

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from linkcrawl.crawling.frontiers.base import Frontier
+from linkcrawl.pipelines.items import Page
+from linkcrawl.pipelines.storing import Visit
 from linkcrawl.spiders.base import GraphSpider
-from pipelines.items import Page
-from pipelines.storing import Visit
 
 
 class FacetsSpider(GraphSpider):

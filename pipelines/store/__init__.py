@@ -1,11 +1,11 @@
 """The edge store: the only code that knows the schema."""
 
-from pipelines.store.crawls import Crawl, CrawlState
-from pipelines.store.errors import CrawlBusyError, StoreError
-from pipelines.store.graph import Graph
-from pipelines.store.reader import Reader
-from pipelines.store.store import Store
-from pipelines.store.writer import Writer
+from linkcrawl.pipelines.store.crawls import Crawl, CrawlState
+from linkcrawl.pipelines.store.errors import CrawlBusyError, StoreError
+from linkcrawl.pipelines.store.graph import Graph
+from linkcrawl.pipelines.store.reader import Reader
+from linkcrawl.pipelines.store.store import Store
+from linkcrawl.pipelines.store.writer import Writer
 
 __all__ = [
     "Crawl",

@@ -9,8 +9,8 @@ from typing import Final, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pipelines.store.lookup import Lookup
-from pipelines.urls import page_key
+from linkcrawl.pipelines.store.lookup import Lookup
+from linkcrawl.pipelines.urls import page_key
 
 _FIRST_ERROR_STATUS: Final = 400
 

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Final
 
-from pipelines.items import Block, Page
-from pipelines.store import encoding, schema
-from pipelines.store.caches import Recent
-from pipelines.store.database import Session
-from pipelines.store.depths import spread_depths
-from pipelines.store.dictionaries import Dictionary
-from pipelines.store.encoding import Row, clean
-from pipelines.store.nodes import Node, Nodes
-from pipelines.store.schema import UNREACHED, Stage
+import sqlalchemy as sa
+
+from linkcrawl.pipelines.items import Block, Page
+from linkcrawl.pipelines.store import encoding, schema
+from linkcrawl.pipelines.store.caches import Recent
+from linkcrawl.pipelines.store.database import Session
+from linkcrawl.pipelines.store.depths import spread_depths
+from linkcrawl.pipelines.store.dictionaries import Dictionary
+from linkcrawl.pipelines.store.encoding import Row, clean
+from linkcrawl.pipelines.store.nodes import Node, Nodes
+from linkcrawl.pipelines.store.schema import UNREACHED, Stage
 
 _BLOCK_GENERATION: Final = 50_000
 _FETCHED: Final = int(Stage.FETCHED)
@@ -115,7 +117,7 @@ class BatchWriter:
         return targets
 
     def _insert_pages(self, session: Session, pages: list[Page]) -> None:
-        responses, contents, replaced = [], [], []
+        responses, contents, bodies, replaced = [], [], [], []
         for page in pages:
             node = self._nodes.by_url[page.url]
             key = (self._crawl_id, node.id)
@@ -125,7 +127,15 @@ class BatchWriter:
             responses.append(key + self._response_row(page, encoding.digest(text)))
             data = encoding.to_json(page.data) if page.data else "{}"
             contents.append((*key, data, encoding.compress(text)))
-        for table, rows in ((schema.responses, responses), (schema.contents, contents)):
+            if page.body:
+                validators = encoding.to_json(page.validators)
+                bodies.append((*key, page.encoding, validators, encoding.compress(page.body)))
+        tables: dict[sa.Table, Sequence[Row]] = {
+            schema.responses: responses,
+            schema.contents: contents,
+            schema.bodies: bodies,
+        }
+        for table, rows in tables.items():
             session.change_each(f"DELETE FROM {table.name} WHERE crawl_id = ? AND id = ?", replaced)
             session.insert(table, rows)
 

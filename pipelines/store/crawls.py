@@ -10,10 +10,10 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from pipelines.store.database import Session
-from pipelines.store.encoding import clean, to_json
-from pipelines.store.errors import StoreError
-from pipelines.store.schema import crawls
+from linkcrawl.pipelines.store.database import Session
+from linkcrawl.pipelines.store.encoding import clean, to_json
+from linkcrawl.pipelines.store.errors import StoreError
+from linkcrawl.pipelines.store.schema import crawls
 
 
 class CrawlState(StrEnum):

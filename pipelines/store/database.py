@@ -10,10 +10,10 @@ from typing import Any, Final
 
 import sqlalchemy as sa
 
-from pipelines.errors import InputError, LinkcrawlError
-from pipelines.store.encoding import Row
-from pipelines.store.errors import DamagedStoreError, StoreError
-from pipelines.store.location import Location
+from linkcrawl.pipelines.errors import InputError, LinkcrawlError
+from linkcrawl.pipelines.store.encoding import Row
+from linkcrawl.pipelines.store.errors import DamagedStoreError, StoreError
+from linkcrawl.pipelines.store.location import Location
 
 # Long enough to wait out another process that is pruning or closing a large crawl.
 _BUSY_SECONDS: Final = 120

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from pipelines.store.database import Session
-from pipelines.store.encoding import integers
-from pipelines.store.nodes import Node, Nodes
+from linkcrawl.pipelines.store.database import Session
+from linkcrawl.pipelines.store.encoding import integers
+from linkcrawl.pipelines.store.nodes import Node, Nodes
 
 
 def spread_depths(session: Session, crawl_id: int, nodes: Nodes, unsettled: list[Node]) -> None:

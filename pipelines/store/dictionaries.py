@@ -8,9 +8,9 @@ from typing import Final, Generic, TypeVar
 
 import sqlalchemy as sa
 
-from pipelines.store.caches import Recent
-from pipelines.store.database import Session
-from pipelines.store.encoding import Row
+from linkcrawl.pipelines.store.caches import Recent
+from linkcrawl.pipelines.store.database import Session
+from linkcrawl.pipelines.store.encoding import Row
 
 Value = TypeVar("Value", bound=Hashable)
 

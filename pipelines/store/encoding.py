@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
-from pipelines.items import Anchor, Place
-from pipelines.urls import MalformedUrlError, page_key
+from linkcrawl.pipelines.items import Anchor, Place
+from linkcrawl.pipelines.urls import MalformedUrlError, page_key
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -58,8 +58,12 @@ def compress(data: bytes) -> bytes:
     return zstd.compress(data, _COMPRESSION_LEVEL) if data else b""
 
 
+def unpack(data: bytes) -> bytes:
+    return zstd.decompress(data) if data else b""
+
+
 def decompress(data: bytes) -> str:
-    return zstd.decompress(data).decode("utf-8", "surrogatepass") if data else ""
+    return unpack(data).decode("utf-8", "surrogatepass")
 
 
 def to_json(value: object) -> str:

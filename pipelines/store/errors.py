@@ -1,6 +1,6 @@
 """What can go wrong with a store."""
 
-from pipelines.errors import InputError, LinkcrawlError
+from linkcrawl.pipelines.errors import InputError, LinkcrawlError
 
 
 class StoreError(LinkcrawlError):

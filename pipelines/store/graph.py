@@ -9,14 +9,14 @@ from typing import Any, Final, SupportsIndex
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pipelines.items import UrlState
-from pipelines.store.aliases import Fetch, join_aliases
-from pipelines.store.encoding import integers
-from pipelines.store.errors import DamagedStoreError
-from pipelines.store.lookup import Lookups
-from pipelines.store.rows import Rows, decoding, scan
-from pipelines.store.schema import STATE_OF_STAGE, UNREACHED
-from pipelines.store.spellings import find_spellings
+from linkcrawl.pipelines.items import UrlState
+from linkcrawl.pipelines.store.aliases import Fetch, join_aliases
+from linkcrawl.pipelines.store.encoding import integers
+from linkcrawl.pipelines.store.errors import DamagedStoreError
+from linkcrawl.pipelines.store.lookup import Lookups
+from linkcrawl.pipelines.store.rows import Rows, decoding, scan
+from linkcrawl.pipelines.store.schema import STATE_OF_STAGE, UNREACHED
+from linkcrawl.pipelines.store.spellings import find_spellings
 
 _SCAN_ROWS: Final = 5_000
 _RESPONSE_COLUMNS: Final = (

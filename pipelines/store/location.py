@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 import sqlalchemy as sa
 
-from pipelines.errors import InputError
+from linkcrawl.pipelines.errors import InputError
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from typing import Final
 
 import filelock
 
-from pipelines.store.database import Database, Session
-from pipelines.store.errors import CrawlBusyError, StoreError
+from linkcrawl.pipelines.store.database import Database, Session
+from linkcrawl.pipelines.store.errors import CrawlBusyError, StoreError
 
 # PostgreSQL's advisory locks are pairs of numbers. The first sets this store's apart from
 # those of other programs, and of stores in other schemas of the database.

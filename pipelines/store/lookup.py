@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import itemgetter
 from typing import Final, Generic, SupportsIndex, TypeVar
 
-from pipelines.store import encoding, schema
-from pipelines.store.caches import Recent
-from pipelines.store.encoding import Row
-from pipelines.store.rows import Rows, decoding, scan
+from linkcrawl.pipelines.store import encoding, schema
+from linkcrawl.pipelines.store.caches import Recent
+from linkcrawl.pipelines.store.encoding import Row
+from linkcrawl.pipelines.store.rows import Rows, decoding, scan
 
 Value = TypeVar("Value")
 

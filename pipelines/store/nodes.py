@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Final
 
-from pipelines.store.caches import Recent
-from pipelines.store.database import Session
-from pipelines.store.encoding import clean, url_digest
-from pipelines.store.schema import UNREACHED, Stage, urls
+from linkcrawl.pipelines.store.caches import Recent
+from linkcrawl.pipelines.store.database import Session
+from linkcrawl.pipelines.store.encoding import clean, url_digest
+from linkcrawl.pipelines.store.schema import UNREACHED, Stage, urls
 
 # Two generations take about 50 MB.
 _GENERATION: Final = 75_000

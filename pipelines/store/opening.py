@@ -9,12 +9,12 @@ from typing import Final
 
 import sqlalchemy as sa
 
-from pipelines.errors import InputError
-from pipelines.store import migrations
-from pipelines.store.database import Database, Session
-from pipelines.store.errors import DamagedStoreError
-from pipelines.store.locks import wait_to_migrate
-from pipelines.store.schema import VERSION_TABLE, metadata
+from linkcrawl.pipelines.errors import InputError
+from linkcrawl.pipelines.store import migrations
+from linkcrawl.pipelines.store.database import Database, Session
+from linkcrawl.pipelines.store.errors import DamagedStoreError
+from linkcrawl.pipelines.store.locks import wait_to_migrate
+from linkcrawl.pipelines.store.schema import VERSION_TABLE, metadata
 
 _VIEWS: Final = frozenset({"pages", "links"})
 _WAL_ATTEMPTS: Final = 100

@@ -8,10 +8,10 @@ from typing import Any, Final
 
 import sqlalchemy as sa
 
-from pipelines.results import AttributeRow, MappingRow, Outcome
-from pipelines.store.database import Session
-from pipelines.store.encoding import clean, compress, decompress, to_json
-from pipelines.store.schema import attribute_rows, mapping_rows, outcomes
+from linkcrawl.pipelines.results import AttributeRow, MappingRow, Outcome
+from linkcrawl.pipelines.store.database import Session
+from linkcrawl.pipelines.store.encoding import clean, compress, decompress, to_json
+from linkcrawl.pipelines.store.schema import attribute_rows, mapping_rows, outcomes
 
 _ROWS_AT_ONCE: Final = 20_000
 _JOBS: Final[dict[str, tuple[sa.Table, type[AttributeRow] | type[MappingRow]]]] = {

@@ -18,10 +18,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from pipelines.store.encoding import Row
-from pipelines.store.errors import StoreError
-from pipelines.store.rows import Rows, scan
-from pipelines.store.schema import metadata
+from linkcrawl.pipelines.store.encoding import Row
+from linkcrawl.pipelines.store.errors import StoreError
+from linkcrawl.pipelines.store.rows import Rows, scan
+from linkcrawl.pipelines.store.schema import metadata
 
 MANIFEST: Final = "manifest.json"
 _INDEX: Final = "urls_by_digest"
@@ -31,6 +31,7 @@ _PART_ROWS: Final = {
     "aliases": 65_536,
     "responses": 4_096,
     "contents": 512,
+    "bodies": 128,
     "blocks": 2_048,
     "urls": 16_384,
     "anchors": 16_384,

@@ -7,15 +7,15 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Final, TypeVar
 
-from pipelines.items import Block, Link, Page, UrlState
-from pipelines.store.caches import Recent
-from pipelines.store.crawls import Crawl
-from pipelines.store.encoding import Row, decompress, integers
-from pipelines.store.graph import Graph
-from pipelines.store.lookup import Lookups
-from pipelines.store.rows import Rows, decoding, scan
-from pipelines.store.schema import STATE_OF_STAGE, Stage
-from pipelines.store.spellings import Spelling, find_spellings
+from linkcrawl.pipelines.items import Block, Link, Page, UrlState
+from linkcrawl.pipelines.store.caches import Recent
+from linkcrawl.pipelines.store.crawls import Crawl
+from linkcrawl.pipelines.store.encoding import Row, decompress, integers, unpack
+from linkcrawl.pipelines.store.graph import Graph
+from linkcrawl.pipelines.store.lookup import Lookups
+from linkcrawl.pipelines.store.rows import Rows, decoding, scan
+from linkcrawl.pipelines.store.schema import STATE_OF_STAGE, Stage
+from linkcrawl.pipelines.store.spellings import Spelling, find_spellings
 
 Part = TypeVar("Part")
 Result = TypeVar("Result")
@@ -51,10 +51,13 @@ class Reader:
         self._blocks: Recent[int, Block] = Recent(_BLOCK_GENERATION)
         self._graph: Graph | None = None
 
-    def pages(self, *, text: bool = True) -> Iterator[Page]:
-        """Every response, redirects too. Without `text`, `Page.text` and `Page.data` are empty."""
+    def pages(self, *, text: bool = True, body: bool = False) -> Iterator[Page]:
+        """Every response, redirects too.
+
+        Without `text`, `Page.text` and `Page.data` are empty, and without `body`, `Page.body` is.
+        """
         for chunk in scan(self.rows, "responses", _COLUMNS, _PAGES_AT_ONCE):
-            yield from self._pages_of(chunk, text)
+            yield from self._pages_of(chunk, text, body)
 
     def page_urls(self) -> list[str]:
         """The URL of every response, in the order of `pages`."""
@@ -64,7 +67,9 @@ class Reader:
             for url in self._lookups.urls.take(row[0] for row in chunk)
         ]
 
-    def get(self, urls: Iterable[str], *, text: bool = True) -> dict[str, Page | None]:
+    def get(
+        self, urls: Iterable[str], *, text: bool = True, body: bool = False
+    ) -> dict[str, Page | None]:
         """The page that each URL shows, or None if that is not stored.
 
         Redirects are followed. A URL that was not fetched is answered by another spelling of it.
@@ -72,7 +77,8 @@ class Reader:
         """
         ends = self._follow_redirects(urls)
         responses = self.rows.among("responses", ("id", *_COLUMNS), filter(_is_id, ends.values()))
-        pages = dict(zip([r[0] for r in responses], self._pages_of(responses, text), strict=True))
+        found = self._pages_of(responses, text, body)
+        pages = dict(zip([row[0] for row in responses], found, strict=True))
         return {url: pages.get(node) for url, node in ends.items()}
 
     def states(self, urls: Iterable[str]) -> dict[str, UrlState]:
@@ -125,7 +131,7 @@ class Reader:
                 return -1 if page in passed else int(page)
         return -1
 
-    def _pages_of(self, responses: list[Row], text: bool) -> list[Page]:
+    def _pages_of(self, responses: list[Row], text: bool, body: bool) -> list[Page]:
         with decoding(self.rows):
             block_ids = [json.loads(row[1]) for row in responses]
             loaded = self._load_blocks({block for blocks in block_ids for block in blocks})
@@ -155,7 +161,16 @@ class Reader:
                 ):
                     pages[node].data = json.loads(data)
                     pages[node].text = decompress(packed)
+            if body:
+                self._add_bodies(pages)
         return list(pages.values())
+
+    def _add_bodies(self, pages: dict[int, Page]) -> None:
+        columns = ("id", "encoding", "validators", "body")
+        for node, encoding, validators, packed in self.rows.among("bodies", columns, pages):
+            page = pages[node]
+            page.encoding, page.validators = encoding, json.loads(validators)
+            page.body = unpack(packed)
 
     def _load_blocks(self, ids: set[int]) -> dict[int, Block]:
         missing = self._blocks.missing(ids)

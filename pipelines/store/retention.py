@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pipelines.store.crawls import Crawl
-from pipelines.store.store import Store
+from linkcrawl.pipelines.store.crawls import Crawl
+from linkcrawl.pipelines.store.store import Store
 
 
 def earlier_runs(store: Store, crawl: Crawl) -> list[Crawl]:

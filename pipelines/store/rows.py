@@ -9,10 +9,10 @@ from typing import Final, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from pipelines.store.database import Database
-from pipelines.store.encoding import DECODING_ERRORS, Row
-from pipelines.store.errors import DamagedStoreError
-from pipelines.store.schema import metadata
+from linkcrawl.pipelines.store.database import Database
+from linkcrawl.pipelines.store.encoding import DECODING_ERRORS, Row
+from linkcrawl.pipelines.store.errors import DamagedStoreError
+from linkcrawl.pipelines.store.schema import metadata
 
 # Rows joined into one string by `numbers`: a few megabytes a column.
 _NUMBERS_CHUNK: Final = 200_000

@@ -11,7 +11,7 @@ from typing import Any, Final
 
 import sqlalchemy as sa
 
-from pipelines.items import UrlState
+from linkcrawl.pipelines.items import UrlState
 
 VERSION_TABLE: Final = "linkcrawl_version"
 # The depth of a URL that no known path reaches. A number, so that depths compare and sort alike
@@ -92,7 +92,7 @@ sa.Index(
     postgresql_where=_IS_QUEUED,
 )
 
-# `responses`, `contents` and `aliases` take the id of their URL.
+# `responses`, `contents`, `bodies` and `aliases` take the id of their URL.
 responses = _of_crawl(
     "responses",
     *_required(sa.Integer, "status"),
@@ -107,6 +107,9 @@ responses = _of_crawl(
     *_required(sa.Text, "blocks"),  # JSON: block ids in page order
 )
 contents = _of_crawl("contents", *_required(sa.Text, "data"), *_required(sa.LargeBinary, "text"))
+bodies = _of_crawl(
+    "bodies", *_required(sa.Text, "encoding", "validators"), *_required(sa.LargeBinary, "body")
+)
 aliases = _of_crawl("aliases", *_required(sa.Integer, "page_id"), narrow=True)
 
 blocks = _of_crawl(
@@ -133,7 +136,7 @@ places = _of_crawl(
 )
 cards = _of_crawl("cards", *_required(sa.Text, "texts"), narrow=True)
 
-GRAPH_TABLES: Final = (urls, responses, contents, aliases, blocks, anchors, places, cards)
+GRAPH_TABLES: Final = (urls, responses, contents, bodies, aliases, blocks, anchors, places, cards)
 
 outcomes = sa.Table(
     "outcomes",

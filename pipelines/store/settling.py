@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from pipelines.store.database import Session
-from pipelines.store.graph import Graph
-from pipelines.store.schema import GRAPH_TABLES, UNREACHED, aliases
+from linkcrawl.pipelines.store.database import Session
+from linkcrawl.pipelines.store.graph import Graph
+from linkcrawl.pipelines.store.schema import GRAPH_TABLES, UNREACHED, aliases
 
 
 def save_aliases(session: Session, crawl_id: int, graph: Graph) -> None:

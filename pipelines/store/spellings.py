@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from pipelines.store.encoding import url_digest
-from pipelines.store.rows import Rows
+from linkcrawl.pipelines.store.encoding import url_digest
+from linkcrawl.pipelines.store.rows import Rows
 
 
 class Spelling(NamedTuple):

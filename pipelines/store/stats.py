@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from typing import Any
 
-from pipelines.items import UrlState
-from pipelines.store.crawls import Crawl
-from pipelines.store.database import Session
-from pipelines.store.schema import STATE_OF_STAGE
+from linkcrawl.pipelines.items import UrlState
+from linkcrawl.pipelines.store.crawls import Crawl
+from linkcrawl.pipelines.store.database import Session
+from linkcrawl.pipelines.store.schema import STATE_OF_STAGE
 
 
 def crawl_stats(session: Session, crawl: Crawl) -> dict[str, Any]:

@@ -10,11 +10,11 @@ from typing import Any, Final, Self
 
 import sqlalchemy as sa
 
-from pipelines.errors import InputError
-from pipelines.results import AttributeRow, MappingRow, Outcome
-from pipelines.store import schema
-from pipelines.store.batch import Batch, BatchWriter
-from pipelines.store.crawls import (
+from linkcrawl.pipelines.errors import InputError
+from linkcrawl.pipelines.results import AttributeRow, MappingRow, Outcome
+from linkcrawl.pipelines.store import schema
+from linkcrawl.pipelines.store.batch import Batch, BatchWriter
+from linkcrawl.pipelines.store.crawls import (
     Crawl,
     CrawlState,
     insert_crawl,
@@ -22,16 +22,16 @@ from pipelines.store.crawls import (
     set_state,
     set_warning,
 )
-from pipelines.store.database import Database
-from pipelines.store.encoding import Row, to_json
-from pipelines.store.location import Location
-from pipelines.store.locks import crawl_lock, is_locked
-from pipelines.store.opening import prepare
-from pipelines.store.outcomes import delete_outcomes, load_outcome, save_outcome
-from pipelines.store.reader import Reader
-from pipelines.store.rows import SqlRows
-from pipelines.store.stats import crawl_stats
-from pipelines.store.writer import Writer
+from linkcrawl.pipelines.store.database import Database
+from linkcrawl.pipelines.store.encoding import Row, to_json
+from linkcrawl.pipelines.store.location import Location
+from linkcrawl.pipelines.store.locks import crawl_lock, is_locked
+from linkcrawl.pipelines.store.opening import prepare
+from linkcrawl.pipelines.store.outcomes import delete_outcomes, load_outcome, save_outcome
+from linkcrawl.pipelines.store.reader import Reader
+from linkcrawl.pipelines.store.rows import SqlRows
+from linkcrawl.pipelines.store.stats import crawl_stats
+from linkcrawl.pipelines.store.writer import Writer
 
 _STREAMED_ROWS: Final = 5_000
 

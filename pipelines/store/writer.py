@@ -8,18 +8,18 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Final, Self
 
-from pipelines.errors import LinkcrawlError
-from pipelines.garbage import collector_paused
-from pipelines.items import Page, UrlState
-from pipelines.store.batch import Batch, BatchWriter
-from pipelines.store.crawls import Crawl, CrawlState, begin_commit, set_state
-from pipelines.store.database import Database, Session
-from pipelines.store.errors import StoreError
-from pipelines.store.locks import crawl_lock
-from pipelines.store.reader import Reader
-from pipelines.store.rows import SqlRows
-from pipelines.store.schema import UNREACHED, Stage
-from pipelines.store.settling import refresh_statistics, save_aliases, save_depths
+from linkcrawl.pipelines.errors import LinkcrawlError
+from linkcrawl.pipelines.garbage import collector_paused
+from linkcrawl.pipelines.items import Page, UrlState
+from linkcrawl.pipelines.store.batch import Batch, BatchWriter
+from linkcrawl.pipelines.store.crawls import Crawl, CrawlState, begin_commit, set_state
+from linkcrawl.pipelines.store.database import Database, Session
+from linkcrawl.pipelines.store.errors import StoreError
+from linkcrawl.pipelines.store.locks import crawl_lock
+from linkcrawl.pipelines.store.reader import Reader
+from linkcrawl.pipelines.store.rows import SqlRows
+from linkcrawl.pipelines.store.schema import UNREACHED, Stage
+from linkcrawl.pipelines.store.settling import refresh_statistics, save_aliases, save_depths
 
 # A kill loses one batch and the requests in flight, which together must stay under 100 pages.
 BATCH_PAGES: Final = 50

@@ -1,6 +1,6 @@
 import pytest
 
-from pipelines.store import Store
+from linkcrawl.pipelines.store import Store
 from tests.support.commands import run
 from tests.support.stores import at, fill, page_at
 

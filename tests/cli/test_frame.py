@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from linkcrawl.cli import COMMANDS, main
 from linkcrawl.cli.display import progress_display, suggest
 from linkcrawl.cli.failures import explained_failures
-from pipelines.errors import InputError, LinkcrawlError
+from linkcrawl.pipelines.errors import InputError, LinkcrawlError
 
 
 def python(code, **options):
@@ -89,14 +89,9 @@ def test_the_next_command_names_the_store_but_not_its_password(capsys, url):
     assert "secret" not in said
 
 
-@pytest.mark.parametrize("culprit", ["analysis.py", "pipelines/__init__.py"])
-def test_a_users_module_that_hides_ours_is_named(tmp_path, culprit):
-    (tmp_path / culprit).parent.mkdir(exist_ok=True)
-    (tmp_path / culprit).write_text("raise SystemExit('must not be run')")
-    error = python("import linkcrawl", cwd=tmp_path).stderr
-    assert f"{culprit.partition('/')[0]} hides linkcrawl's own" in error
-
-
-def test_a_users_plain_folder_hides_nothing(tmp_path):
-    (tmp_path / "analysis").mkdir()
-    assert python("import linkcrawl; linkcrawl.MapOptions()", cwd=tmp_path).stderr == ""
+@pytest.mark.parametrize("module", ["analysis.py", "pipelines.py", "pipelines/__init__.py"])
+def test_a_users_module_does_not_clash_with_ours(tmp_path, module):
+    (tmp_path / module).parent.mkdir(exist_ok=True)
+    (tmp_path / module).write_text("raise SystemExit('must not be run')")
+    done = python("import linkcrawl; linkcrawl.MapOptions(); linkcrawl.Store", cwd=tmp_path)
+    assert (done.returncode, done.stderr) == (0, "")

@@ -12,7 +12,7 @@ from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
 from linkcrawl.cli import main
-from pipelines.store import Store
+from linkcrawl.pipelines.store import Store
 from tests.support.stores import at, fill, page_at
 
 

@@ -12,7 +12,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 
 from linkcrawl.crawling.fetching import client
 from linkcrawl.demo.server import Response, serve
-from pipelines.errors import LinkcrawlError
+from linkcrawl.pipelines.errors import LinkcrawlError
 from tests.support.crawls import Web, crawl, dead_address, linking
 from tests.support.faults import head, on_wire, serve_raw
 

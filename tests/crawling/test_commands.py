@@ -11,7 +11,7 @@ from linkcrawl.cli import main
 from linkcrawl.crawling import CrawlOptions
 from linkcrawl.crawling.arguments import options_from_arguments
 from linkcrawl.demo.server import serve
-from pipelines.errors import InputError
+from linkcrawl.pipelines.errors import InputError
 from tests.support.crawls import Web, linking, read
 
 CHECKOUT = Path(__file__).parents[2]

@@ -6,7 +6,7 @@ import pytest
 from linkcrawl.crawling.fetching.guard import AddressGuard, is_public
 from linkcrawl.crawling.reasons import RefusedError
 from linkcrawl.demo.server import Response, serve
-from pipelines.errors import LinkcrawlError
+from linkcrawl.pipelines.errors import LinkcrawlError
 from tests.support.crawls import Web, crawl, linking, privately
 
 PRIVATE = (

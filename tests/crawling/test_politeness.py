@@ -7,7 +7,7 @@ import pytest
 
 from linkcrawl.crawling.fetching.pacing import retry_after
 from linkcrawl.demo.server import Response, serve
-from pipelines.errors import LinkcrawlError
+from linkcrawl.pipelines.errors import LinkcrawlError
 from tests.support.crawls import Web, crawl, in_turn, linking
 
 ONE_TRY = {"RETRY_TIMES": 0}

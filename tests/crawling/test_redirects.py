@@ -4,7 +4,7 @@ import pytest
 
 from linkcrawl.demo.server import Response, serve
 from linkcrawl.demo.shop import Shop, ShopOptions
-from pipelines.store import Store
+from linkcrawl.pipelines.store import Store
 from tests.support.crawls import Web, crawl, in_turn, linking, watched
 
 to = Response.redirect

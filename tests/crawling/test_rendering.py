@@ -5,7 +5,7 @@ import pytest
 import linkcrawl
 from linkcrawl.demo.server import Response, serve
 from linkcrawl.demo.shop import ScriptedShop, Scripting, Shop, ShopOptions
-from pipelines.errors import LinkcrawlError
+from linkcrawl.pipelines.errors import LinkcrawlError
 from tests.support.crawls import Web, crawl, dead_address, linking, privately
 from tests.support.splash import splash_server
 

@@ -12,8 +12,8 @@ import pytest
 import linkcrawl
 from linkcrawl.demo.server import Response, serve
 from linkcrawl.demo.shop import Shop, ShopOptions
-from pipelines.errors import LinkcrawlError
-from pipelines.store import CrawlBusyError
+from linkcrawl.pipelines.errors import LinkcrawlError
+from linkcrawl.pipelines.store import CrawlBusyError
 from tests.support.crawls import LINKCRAWL, Web, crawl, in_turn, linking, read, watched
 from tests.support.faults import Flaky, serve_raw
 

@@ -6,8 +6,8 @@ import pytest
 from linkcrawl.crawling import CrawlOptions, run_crawl
 from linkcrawl.demo.server import Response, serve
 from linkcrawl.demo.shop import Hazard, Pager, Shop, ShopOptions
-from pipelines.errors import LinkcrawlError
-from pipelines.store import Store, Writer
+from linkcrawl.pipelines.errors import LinkcrawlError
+from linkcrawl.pipelines.store import Store, Writer
 from tests.support.crawls import Web, crawl, in_turn, linking, watched
 
 FORM = '<form><label><input type="checkbox" name="c" value="red"> Red</label></form>'
@@ -158,7 +158,7 @@ def test_guided_requests_grow_with_the_values_not_their_combinations(db):
 
 
 def test_a_round_of_one_url_commits_nothing(db, monkeypatch):
-    monkeypatch.setattr("pipelines.store.writer.BATCH_SECONDS", 1e9)
+    monkeypatch.setattr("linkcrawl.pipelines.store.writer.BATCH_SECONDS", 1e9)
     flush, flushes = Writer.flush, []
     monkeypatch.setattr(Writer, "flush", lambda writer: flushes.append(flush(writer)))
     shop = Shop(ShopOptions(items=600, filters=1, values=2, page_size=6, pager=Pager.NEXT_ONLY))

@@ -8,7 +8,7 @@ import redis
 
 from linkcrawl.demo.server import Response, serve
 from linkcrawl.demo.shop import Shop, ShopOptions
-from pipelines.errors import InputError, LinkcrawlError
+from linkcrawl.pipelines.errors import InputError, LinkcrawlError
 from tests.support.crawls import LINKCRAWL, Web, crawl, dead_address, in_turn, linking, read
 from tests.support.services import END_OTHER_CONNECTIONS
 

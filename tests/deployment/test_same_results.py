@@ -11,14 +11,14 @@ from click.testing import CliRunner
 from distributed import Client
 
 import linkcrawl
-from analysis.distributed import cluster, cluster_reader
+from linkcrawl.analysis.distributed import cluster, cluster_reader
 from linkcrawl.cli import main
 from linkcrawl.demo.department import Department
 from linkcrawl.demo.films import FilmSite
 from linkcrawl.demo.server import serve
 from linkcrawl.demo.shop import Shop, ShopOptions
-from pipelines.errors import InputError, LinkcrawlError
-from pipelines.store import Store
+from linkcrawl.pipelines.errors import InputError, LinkcrawlError
+from linkcrawl.pipelines.store import Store
 from tests.support.compose import NativeStack
 from tests.support.crawls import dead_address
 from tests.support.services import PATIENCE_SECONDS

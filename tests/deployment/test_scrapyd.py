@@ -10,7 +10,7 @@ import requests
 
 from linkcrawl.demo.server import Request, Response, serve
 from linkcrawl.demo.shop import Shop, ShopOptions
-from pipelines.store import Store
+from linkcrawl.pipelines.store import Store
 from tests.support.changes import reported_changes, true_changes
 from tests.support.compose import CHECKOUT, SECRETS, NativeStack
 from tests.support.crawls import Web, linking, read
@@ -39,7 +39,7 @@ def deploy_changed_copy(folder: Path, stack: NativeStack) -> None:
     """Deploy from a copy of the checkout, whose user agent shows that the egg is what runs."""
     for package in ("linkcrawl", "analysis", "pipelines"):
         ignored = shutil.ignore_patterns("__pycache__")
-        shutil.copytree(CHECKOUT / package, folder / package, ignore=ignored)
+        shutil.copytree(CHECKOUT / package, folder / package, symlinks=True, ignore=ignored)
     for name in ("pyproject.toml", "README.md", "LICENSE"):
         if (CHECKOUT / name).exists():
             shutil.copy(CHECKOUT / name, folder)

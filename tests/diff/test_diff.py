@@ -6,14 +6,14 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from analysis.diff import choose_crawls, compare
+from linkcrawl.analysis.diff import choose_crawls, compare
 from linkcrawl.cli import main
 from linkcrawl.demo.server import Request, Response, serve
 from linkcrawl.demo.shop import Shop, ShopOptions
-from pipelines.errors import InputError
-from pipelines.items import Page
-from pipelines.results import AttributeRow, MappingRow, Outcome
-from pipelines.store import Crawl, CrawlState, Store
+from linkcrawl.pipelines.errors import InputError
+from linkcrawl.pipelines.items import Page
+from linkcrawl.pipelines.results import AttributeRow, MappingRow, Outcome
+from linkcrawl.pipelines.store import Crawl, CrawlState, Store
 from tests.support.changes import reported_changes, true_changes
 from tests.support.crawls import crawl as crawl_site
 from tests.support.stores import at, fill, page_at

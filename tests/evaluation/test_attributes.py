@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from analysis.evaluation.attributes import AttributeScore, Fact, read_facts, score
-from pipelines.errors import InputError
+from linkcrawl.analysis.evaluation.attributes import AttributeScore, Fact, read_facts, score
+from linkcrawl.pipelines.errors import InputError
 
 
 def facts(item: str, values: str, attribute: str = "Tag") -> list[Fact]:

@@ -1,9 +1,16 @@
 import pytest
 
-from analysis.evaluation.mapping import at_least, pooled, read_rows, read_truth, score, sweep
-from analysis.mapping.options import MapOptions
-from pipelines.errors import InputError
-from pipelines.results import MappingRow
+from linkcrawl.analysis.evaluation.mapping import (
+    at_least,
+    pooled,
+    read_rows,
+    read_truth,
+    score,
+    sweep,
+)
+from linkcrawl.analysis.mapping.options import MapOptions
+from linkcrawl.pipelines.errors import InputError
+from linkcrawl.pipelines.results import MappingRow
 from tests.support.mapping import site_of, table_of, whole
 
 TRUTH = {whole("/a/"): "1", whole("/b"): "2", whole("/c"): "3", whole("/d"): ""}

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from linkcrawl.extract import Extractor
-from pipelines.items import Flag
+from linkcrawl.pipelines.items import Flag
 from tests.support.markup import HTML, URL, links_of, page_of
 
 VALUES = '<ul><li><a href="?c=1">Red</a></li><li><a href="?c=2">Blue</a></li></ul>'

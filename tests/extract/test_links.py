@@ -4,8 +4,8 @@ import pytest
 
 from linkcrawl.extract import Extractor, PageRefusedError
 from linkcrawl.extract.limits import MAX_LINKS
-from pipelines.errors import InputError
-from pipelines.items import Flag
+from linkcrawl.pipelines.errors import InputError
+from linkcrawl.pipelines.items import Flag
 from tests.support.markup import URL, links_of, page_of
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from analysis.facets.item_rule import ItemRule
+from linkcrawl.analysis.facets.item_rule import ItemRule
 from tests.facets.hats import (
     ALL,
     COLOURS,

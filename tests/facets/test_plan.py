@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from analysis.facets.item_rule import ItemRule
-from analysis.facets.listings.pager import page_after, pager_of
-from analysis.facets.plan import MAX_BATCH, run, together
-from analysis.facets.queries import query_of
-from pipelines.errors import InputError
+from linkcrawl.analysis.facets.item_rule import ItemRule
+from linkcrawl.analysis.facets.listings.pager import page_after, pager_of
+from linkcrawl.analysis.facets.plan import MAX_BATCH, run, together
+from linkcrawl.analysis.facets.queries import query_of
+from linkcrawl.pipelines.errors import InputError
 from tests.support.markup import URL, links_of
 
 

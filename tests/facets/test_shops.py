@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from analysis.evaluation.attributes import from_listings, score
-from analysis.facets.item_rule import ItemRule
-from analysis.facets.job import find_attributes
+from linkcrawl.analysis.evaluation.attributes import from_listings, score
+from linkcrawl.analysis.facets.item_rule import ItemRule
+from linkcrawl.analysis.facets.job import find_attributes
 from linkcrawl.demo.shop import LANGUAGES, STYLES, Hazard, ItemData, Pager, Shop, ShopOptions
 from tests.support.guided import BASE, analyse
 from tests.support.practice import every_page

@@ -12,7 +12,7 @@ import atheris
 
 with atheris.instrument_imports(include=["linkcrawl", "pipelines"]):
     from linkcrawl.extract import Extractor, PageRefusedError
-    from pipelines.urls import normalise
+    from linkcrawl.pipelines.urls import normalise
 
 URL = "http://shop.test/men/list?c=1"
 SEEDS = [

@@ -13,15 +13,15 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["analysis", "pipelines"]):
-    from analysis.mapping.records import (
+    from linkcrawl.analysis.mapping.records import (
         RecordSource,
         load_records,
         read_decisions,
         read_destinations,
     )
-    from analysis.mapping.records.joining import Additions, join
+    from linkcrawl.analysis.mapping.records.joining import Additions, join
     from linkcrawl.output import write_rows
-    from pipelines.errors import InputError
+    from linkcrawl.pipelines.errors import InputError
 
 TEXT_SEEDS = [
     b'id,name,aliases\n007,"Quill, Tobin",T. Quill|Toby\n2,Jos\xc3\xa9,\n',

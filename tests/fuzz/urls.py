@@ -10,7 +10,7 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["pipelines"]):
-    from pipelines.urls import MalformedUrlError, Scope, normalise, page_key, resolve
+    from linkcrawl.pipelines.urls import MalformedUrlError, Scope, normalise, page_key, resolve
 
 BASE = "http://shop.test/men/list?c=1"
 SCOPE = Scope([BASE])

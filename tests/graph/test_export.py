@@ -1,6 +1,6 @@
 import networkx as nx
 
-from analysis.graph.export import write_graphml
+from linkcrawl.analysis.graph.export import write_graphml
 from tests.support.mapping import site_of, whole
 
 

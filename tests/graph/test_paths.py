@@ -5,9 +5,9 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from analysis.graph.adjacency import Adjacency
-from analysis.graph.paths import k_shortest_paths
-from analysis.graph.yen import yen_paths
+from linkcrawl.analysis.graph.adjacency import Adjacency
+from linkcrawl.analysis.graph.paths import k_shortest_paths
+from linkcrawl.analysis.graph.yen import yen_paths
 
 
 def adjacency(size, edges, starts=(0,)):

@@ -1,5 +1,5 @@
-from analysis.graph.site import SiteGraph
-from pipelines.items import Page
+from linkcrawl.analysis.graph.site import SiteGraph
+from linkcrawl.pipelines.items import Page
 from tests.support.stores import stored
 
 

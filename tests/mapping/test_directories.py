@@ -5,7 +5,7 @@
 
 import pytest
 
-from analysis.mapping.records import Records
+from linkcrawl.analysis.mapping.records import Records
 from tests.support.mapping import matches, rows_of, site_of, table_of
 
 PEOPLE = ["Ilse Varnholt", "Tobin Quill", "Xiaolin Okoro", "Mira Tolland", "Farid Eskaki"]

@@ -1,8 +1,8 @@
 import pytest
 
-from analysis.mapping.extraction import extract, parse_fields
-from pipelines.errors import InputError
-from pipelines.items import Page
+from linkcrawl.analysis.mapping.extraction import extract, parse_fields
+from linkcrawl.pipelines.errors import InputError
+from linkcrawl.pipelines.items import Page
 
 
 def page(text, *contacts):

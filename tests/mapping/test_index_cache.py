@@ -1,7 +1,7 @@
 import pytest
 
-from analysis.mapping.index.cache import MAX_ENTRIES, open_catalogue
-from analysis.mapping.records import RecordSource
+from linkcrawl.analysis.mapping.index.cache import MAX_ENTRIES, open_catalogue
+from linkcrawl.analysis.mapping.records import RecordSource
 
 
 @pytest.fixture

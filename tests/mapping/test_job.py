@@ -4,13 +4,13 @@ import random
 
 import pytest
 
-from analysis.evaluation.mapping import score
-from analysis.mapping.job import map_pages
-from analysis.mapping.options import METHODS, MapOptions
-from analysis.mapping.records import Records, RecordSource
+from linkcrawl.analysis.evaluation.mapping import score
+from linkcrawl.analysis.mapping.job import map_pages
+from linkcrawl.analysis.mapping.options import METHODS, MapOptions
+from linkcrawl.analysis.mapping.records import Records, RecordSource
 from linkcrawl.demo import department, films
-from pipelines.errors import InputError
-from pipelines.items import Page
+from linkcrawl.pipelines.errors import InputError
+from linkcrawl.pipelines.items import Page
 from tests.support.mapping import BASE, matches, rows_of, site_of, table_of, whole
 from tests.support.practice import every_page
 from tests.support.stores import stored

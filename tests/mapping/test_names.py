@@ -7,9 +7,9 @@ from itertools import pairwise
 
 import pytest
 
-from analysis.mapping.names.kinds import COMPARERS, kind_of
-from analysis.mapping.names.person_reading import parse_person, read_people
-from analysis.mapping.records import Records
+from linkcrawl.analysis.mapping.names.kinds import COMPARERS, kind_of
+from linkcrawl.analysis.mapping.names.person_reading import parse_person, read_people
+from linkcrawl.analysis.mapping.records import Records
 from tests.support.mapping import matches, rows_of, site_of, table_of
 
 

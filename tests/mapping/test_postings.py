@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from analysis.mapping.index.postings import Postings, Spelling, merge
+from linkcrawl.analysis.mapping.index.postings import Postings, Spelling, merge
 
 NAMES = [
     "Mitchell Wand", "J. Gregory Morrisett", "José Núñez", "Hai-Bin Li", "Siobhan O'Neil", "",

@@ -4,8 +4,8 @@ from itertools import product
 
 import pytest
 
-from analysis.mapping.names.title_reading import read_titles
-from analysis.mapping.records import Records, RecordSource, load_records
+from linkcrawl.analysis.mapping.names.title_reading import read_titles
+from linkcrawl.analysis.mapping.records import Records, RecordSource, load_records
 from tests.support.mapping import matches, rows_of, site_of, table_of
 
 QUALITIES = ["Long", "Dry", "Glass", "Silent", "Crimson", "Hollow"]

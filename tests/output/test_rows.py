@@ -8,7 +8,7 @@ import pytest
 from pyarrow import parquet
 
 from linkcrawl.output import check_output, formats, write_rows
-from pipelines.errors import InputError
+from linkcrawl.pipelines.errors import InputError
 
 COLUMNS = {"text": str, "count": int, "share": float}
 ROWS = [("007", None, 0.5), ("José\n“x”", 3, 1.0)]

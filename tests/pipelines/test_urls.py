@@ -2,8 +2,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pipelines.errors import InputError
-from pipelines.urls import MalformedUrlError, Scope, normalise, page_key, resolve, user_url
+from linkcrawl.pipelines.errors import InputError
+from linkcrawl.pipelines.urls import (
+    MalformedUrlError,
+    Scope,
+    normalise,
+    page_key,
+    resolve,
+    user_url,
+)
 
 BASE = "http://shop.test/men/list"
 

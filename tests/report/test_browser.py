@@ -3,11 +3,11 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from linkcrawl.pipelines.results import AttributeRow, MappingRow, Outcome
+from linkcrawl.pipelines.store import Store
 from linkcrawl.report.catalogue import catalogue_data
 from linkcrawl.report.crawl import crawl_data
 from linkcrawl.report.page import render_page
-from pipelines.results import AttributeRow, MappingRow, Outcome
-from pipelines.store import Store
 from tests.support.commands import rows_of, run
 from tests.support.reports import Results
 from tests.support.services import program

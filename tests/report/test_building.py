@@ -4,9 +4,9 @@ import sys
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
+from linkcrawl.pipelines.results import AttributeRow, MappingRow, Outcome
+from linkcrawl.pipelines.store import Store
 from linkcrawl.report.catalogue import catalogue_data
-from pipelines.results import AttributeRow, MappingRow, Outcome
-from pipelines.store import Store
 from tests.support.commands import run
 from tests.support.reports import Results
 from tests.support.stores import at, fill, page_at, stored

@@ -9,8 +9,8 @@ import pytest
 
 from linkcrawl.demo.server import Request, Response, serve
 from linkcrawl.demo.shop import Shop, ShopOptions
-from pipelines.errors import LinkcrawlError
-from pipelines.store import Store
+from linkcrawl.pipelines.errors import LinkcrawlError
+from linkcrawl.pipelines.store import Store
 from tests.support.crawls import Web, crawl, linking
 
 

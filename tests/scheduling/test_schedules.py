@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from scrapy.settings import Settings
 
+from linkcrawl.pipelines.errors import InputError
 from linkcrawl.scheduling.schedules import Schedule, read_schedules
-from pipelines.errors import InputError
 
 EXAMPLE = Path(__file__).parents[2] / "deploy" / "schedules.toml"
 SHOP = '[shop]\nurl = "https://shop.example/"\nspider = "facets"\n'

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 import pytest
 
-from pipelines.store import Store
+from linkcrawl.pipelines.store import Store
 
 
 @pytest.fixture

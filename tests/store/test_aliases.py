@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from pipelines.items import Page
+from linkcrawl.pipelines.items import Page
 from tests.support.stores import at, page_at, stored
 
 CASES: dict[str, tuple[list[Page], dict[str, str]]] = {

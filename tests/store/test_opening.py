@@ -16,11 +16,11 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
-import pipelines
-from pipelines.errors import InputError
-from pipelines.store import Store, StoreError, migrations, schema
-from pipelines.store.database import Database
-from pipelines.store.location import Location
+import linkcrawl
+from linkcrawl.pipelines.errors import InputError
+from linkcrawl.pipelines.store import Store, StoreError, migrations, schema
+from linkcrawl.pipelines.store.database import Database
+from linkcrawl.pipelines.store.location import Location
 from tests.support.services import POSTGRES_PASSWORD, free_port
 from tests.support.stores import at, fill, page_at
 
@@ -51,11 +51,14 @@ def test_every_migration_is_listed() -> None:
 
 
 def test_a_store_can_be_created_from_a_zipped_egg(tmp_path: Path) -> None:
-    package = Path(pipelines.__file__).parent
+    package = Path(linkcrawl.__file__).parent
     with zipfile.ZipFile(tmp_path / "project.egg", "w") as egg:
-        for source in package.rglob("*.py"):
+        for source in (package / "__init__.py", *(package / "pipelines").rglob("*.py")):
             egg.write(source, source.relative_to(package.parent))
-    script = "import pipelines.store as s; s.Store.open('new.db', True).close(); print(s.__file__)"
+    script = (
+        "import linkcrawl.pipelines.store as s; "
+        "s.Store.open('new.db', True).close(); print(s.__file__)"
+    )
     environment = {**os.environ, "PYTHONPATH": "project.egg"}
     used = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, env=environment)
     assert b"project.egg" in used

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from pipelines.store import Reader, Store, parquet
+from linkcrawl.pipelines.store import Reader, Store, parquet
 from tests.support.stores import at, fill, page_at, random_pages
 
 

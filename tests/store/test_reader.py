@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from pipelines.items import Anchor, Block, Link, Page, Place, UrlState
-from pipelines.store import Store, batch, dictionaries, lookup, nodes, reader, writer
+from linkcrawl.pipelines.items import Anchor, Block, Link, Page, Place, UrlState
+from linkcrawl.pipelines.store import Store, batch, dictionaries, lookup, nodes, reader, writer
 from tests.support.stores import at, fill, page_at, random_pages
 
 

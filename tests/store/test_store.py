@@ -6,12 +6,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from pipelines.errors import InputError
-from pipelines.results import AttributeRow, MappingRow, Outcome
-from pipelines.store import Store
-from pipelines.store.database import Database
-from pipelines.store.location import Location
-from pipelines.store.retention import prune_crawls, superseded
+from linkcrawl.pipelines.errors import InputError
+from linkcrawl.pipelines.results import AttributeRow, MappingRow, Outcome
+from linkcrawl.pipelines.store import Store
+from linkcrawl.pipelines.store.database import Database
+from linkcrawl.pipelines.store.location import Location
+from linkcrawl.pipelines.store.retention import prune_crawls, superseded
 from tests.support.stores import at, fill, page_at
 
 

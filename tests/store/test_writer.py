@@ -12,8 +12,8 @@ import psycopg
 import pytest
 
 from linkcrawl.extract import block_of
-from pipelines.items import Link, Page, UrlState
-from pipelines.store import Crawl, CrawlBusyError, CrawlState, Store, StoreError, nodes
+from linkcrawl.pipelines.items import Link, Page, UrlState
+from linkcrawl.pipelines.store import Crawl, CrawlBusyError, CrawlState, Store, StoreError, nodes
 from tests.support.services import END_OTHER_CONNECTIONS, POSTGRES_PASSWORD, wait_until
 from tests.support.stores import at, fill, page_at
 
@@ -133,8 +133,8 @@ def test_an_error_in_the_block_keeps_the_pages_and_fails_the_crawl(store: Store)
 
 HOLDER = """
 import sys
-from pipelines.items import Page
-from pipelines.store import Store
+from linkcrawl.pipelines.items import Page
+from linkcrawl.pipelines.store import Store
 store = Store.open(sys.argv[1])
 writer = store.writer(store.crawl())
 for number in range(70):

@@ -10,7 +10,7 @@ from click.testing import CliRunner, Result
 
 from linkcrawl.cli import main
 from linkcrawl.demo.server import Site
-from pipelines.store import Store
+from linkcrawl.pipelines.store import Store
 from tests.support.practice import every_page
 from tests.support.stores import fill
 

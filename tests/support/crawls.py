@@ -13,7 +13,7 @@ from typing import Any
 
 from linkcrawl.crawling import CrawlOptions, CrawlSummary, run_crawl
 from linkcrawl.demo.server import Request, Response, Site
-from pipelines.store import Store
+from linkcrawl.pipelines.store import Store
 
 LINKCRAWL = (sys.executable, "-c", "from linkcrawl.cli import main; main()")
 

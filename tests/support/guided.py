@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 
-from analysis.facets.guided import plan
-from analysis.facets.item_rule import ItemRule
-from analysis.facets.job import find_attributes
-from analysis.facets.plan import run
+from linkcrawl.analysis.facets.guided import plan
+from linkcrawl.analysis.facets.item_rule import ItemRule
+from linkcrawl.analysis.facets.job import find_attributes
+from linkcrawl.analysis.facets.plan import run
 from linkcrawl.demo.server import Request, Response
 from linkcrawl.extract import Extractor
-from pipelines.urls import Scope
+from linkcrawl.pipelines.urls import Scope
 from tests.support.stores import stored
 
 BASE = "http://shop.test"

@@ -6,12 +6,12 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from analysis.mapping.job import map_pages
-from analysis.mapping.options import MapOptions
-from analysis.mapping.records import Records
+from linkcrawl.analysis.mapping.job import map_pages
+from linkcrawl.analysis.mapping.options import MapOptions
+from linkcrawl.analysis.mapping.records import Records
 from linkcrawl.extract import Extractor
-from pipelines.results import MappingRow
-from pipelines.store import Reader
+from linkcrawl.pipelines.results import MappingRow
+from linkcrawl.pipelines.store import Reader
 from tests.support.stores import stored
 
 BASE = "http://dept.test"

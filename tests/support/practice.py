@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 from linkcrawl.demo.server import Request, Site
 from linkcrawl.extract import Extractor
-from pipelines.items import Flag, Page
-from pipelines.urls import Scope
+from linkcrawl.pipelines.items import Flag, Page
+from linkcrawl.pipelines.urls import Scope
 
 
 def every_page(site: Site, start: str, item_css: str | None = None) -> Iterator[Page]:

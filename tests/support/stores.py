@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from linkcrawl.extract import block_of
-from pipelines.items import Anchor, Block, Flag, Link, Page, Place
-from pipelines.store import Crawl, Reader, Store
+from linkcrawl.pipelines.items import Anchor, Block, Flag, Link, Page, Place
+from linkcrawl.pipelines.store import Crawl, Reader, Store
 
 
 def fill(

@@ -6,8 +6,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable
 
-from analysis.facets.listings.controls import Control, GroupKey
-from analysis.facets.listings.listing import Listing
+from linkcrawl.analysis.facets.listings.controls import Control, GroupKey
+from linkcrawl.analysis.facets.listings.listing import Listing
 
 MAX_FAILURES = 5  # in a row, before a filter's links are given up
 MAX_REDUNDANT = 4  # listings in a row that told nothing new about a filter

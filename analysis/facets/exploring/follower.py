@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Hashable
 from enum import Enum, auto
 
-from analysis.facets.exploring.coverage import Coverage
-from analysis.facets.listings.controls import Control, GroupKey
-from analysis.facets.listings.listing import Listing, ListingReader, Sighting
-from analysis.facets.plan import Plan, together
-from analysis.facets.queries import query_of, with_tokens
+from linkcrawl.analysis.facets.exploring.coverage import Coverage
+from linkcrawl.analysis.facets.listings.controls import Control, GroupKey
+from linkcrawl.analysis.facets.listings.listing import Listing, ListingReader, Sighting
+from linkcrawl.analysis.facets.plan import Plan, together
+from linkcrawl.analysis.facets.queries import query_of, with_tokens
 
 SMALL_MENU = 20  # A menu this short is read whole, since it mixes categories with other pages.
 MAX_SIGHTINGS = 8

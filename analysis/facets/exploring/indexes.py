@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from analysis.facets import words
-from analysis.facets.listings.controls import Control
-from analysis.facets.listings.listing import Listing
-from analysis.facets.lists import in_chrome
-from pipelines.items import Flag
+from linkcrawl.analysis.facets import words
+from linkcrawl.analysis.facets.listings.controls import Control
+from linkcrawl.analysis.facets.listings.listing import Listing
+from linkcrawl.analysis.facets.lists import in_chrome
+from linkcrawl.pipelines.items import Flag
 
 
 def is_aside(page: Listing, group: list[Control]) -> bool:

@@ -6,15 +6,15 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from analysis.facets import words
-from analysis.facets.exploring.coverage import Coverage
-from analysis.facets.listings.controls import Control, controls_of
-from analysis.facets.listings.listing import Listing, ListingReader
-from analysis.facets.listings.pager import pager_of
-from analysis.facets.lists import in_chrome
-from analysis.facets.plan import Plan, fetch
-from analysis.facets.queries import query_of
-from pipelines.items import Flag, Link, Page
+from linkcrawl.analysis.facets import words
+from linkcrawl.analysis.facets.exploring.coverage import Coverage
+from linkcrawl.analysis.facets.listings.controls import Control, controls_of
+from linkcrawl.analysis.facets.listings.listing import Listing, ListingReader
+from linkcrawl.analysis.facets.listings.pager import pager_of
+from linkcrawl.analysis.facets.lists import in_chrome
+from linkcrawl.analysis.facets.plan import Plan, fetch
+from linkcrawl.analysis.facets.queries import query_of
+from linkcrawl.pipelines.items import Flag, Link, Page
 
 _COUNT_AT_END = re.compile(r" ?[(\[]\d[^()\[\]]*[)\]]$")
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from analysis.facets.exploring.follower import DRIFT, Follower
-from analysis.facets.exploring.offers import Offers
-from analysis.facets.listings.controls import Control
-from analysis.facets.listings.listing import Listing
-from analysis.facets.plan import Plan, together
+from linkcrawl.analysis.facets.exploring.follower import DRIFT, Follower
+from linkcrawl.analysis.facets.exploring.offers import Offers
+from linkcrawl.analysis.facets.listings.controls import Control
+from linkcrawl.analysis.facets.listings.listing import Listing
+from linkcrawl.analysis.facets.plan import Plan, together
 
 MAX_FILTERS = 3  # tried on one listing, since each misses the items that have none of its values
 MAX_DEPTH = 4

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from analysis.facets.items.shapes import address_of, shapes_of
-from analysis.facets.lists import by_path
-from pipelines.items import Link
+from linkcrawl.analysis.facets.items.shapes import address_of, shapes_of
+from linkcrawl.analysis.facets.lists import by_path
+from linkcrawl.pipelines.items import Link
 
 _LEAST_ROWS = 3
 

@@ -5,13 +5,18 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Container
 
-from analysis.facets import words
-from analysis.facets.item_rule import ItemRule
-from analysis.facets.items.identity import Register, name_of
-from analysis.facets.items.shapes import Shape, address_of, shapes_of
-from analysis.facets.items.survey import SAME_TEMPLATE, Survey, is_product, template_distance
-from analysis.facets.listings.pager import is_paged, pager_of
-from analysis.facets.lists import (
+from linkcrawl.analysis.facets import words
+from linkcrawl.analysis.facets.item_rule import ItemRule
+from linkcrawl.analysis.facets.items.identity import Register, name_of
+from linkcrawl.analysis.facets.items.shapes import Shape, address_of, shapes_of
+from linkcrawl.analysis.facets.items.survey import (
+    SAME_TEMPLATE,
+    Survey,
+    is_product,
+    template_distance,
+)
+from linkcrawl.analysis.facets.listings.pager import is_paged, pager_of
+from linkcrawl.analysis.facets.lists import (
     akin,
     by_path,
     followable,
@@ -23,10 +28,10 @@ from analysis.facets.lists import (
     same_card,
     without_refrains,
 )
-from analysis.facets.plan import Plan, fetch
-from analysis.facets.queries import Query, query_of
-from pipelines.items import Flag, Link, Page
-from pipelines.urls import Scope
+from linkcrawl.analysis.facets.plan import Plan, fetch
+from linkcrawl.analysis.facets.queries import Query, query_of
+from linkcrawl.pipelines.items import Flag, Link, Page
+from linkcrawl.pipelines.urls import Scope
 
 MAX_SAMPLES = 20  # item pages fetched only to recognise items
 _RECORD_LIKE = 3.0  # the `record_score` that earns an unknown list a sample

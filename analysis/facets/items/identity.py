@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from urllib.parse import quote
 
-from analysis.facets.items.shapes import Address, Shape, address_of, without_referrer
-from analysis.facets.lists import has_own_title
-from analysis.facets.queries import parameters, selects
-from pipelines.items import Link, Page
+from linkcrawl.analysis.facets.items.shapes import Address, Shape, address_of, without_referrer
+from linkcrawl.analysis.facets.lists import has_own_title
+from linkcrawl.analysis.facets.queries import parameters, selects
+from linkcrawl.pipelines.items import Link, Page
 
 
 @dataclass

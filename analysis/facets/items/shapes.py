@@ -8,9 +8,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from analysis.facets import words
-from analysis.facets.queries import parameters
-from pipelines import urls
+from linkcrawl.analysis.facets import words
+from linkcrawl.analysis.facets.queries import parameters
+from linkcrawl.pipelines import urls
 
 _ID_NAME = re.compile(r"id$|^(?:sku|pk|item|product|record|p)$", re.IGNORECASE)
 _POSITION_NAME = re.compile(r"^(?:pos(?:ition)?|rank|index|idx|counter|n|i)$", re.IGNORECASE)

@@ -5,16 +5,21 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 
-from analysis.facets import words
-from analysis.facets.item_rule import ItemRule
-from analysis.facets.items.columns import by_column
-from analysis.facets.items.shapes import address_of
-from analysis.facets.listings.pager import Pager, is_paged, pager_of
-from analysis.facets.lists import followable, has_own_title, record_score, without_refrains
-from analysis.facets.plan import Plan, loaded
-from analysis.facets.queries import query_of
-from pipelines.items import Link, Page
-from pipelines.urls import Scope
+from linkcrawl.analysis.facets import words
+from linkcrawl.analysis.facets.item_rule import ItemRule
+from linkcrawl.analysis.facets.items.columns import by_column
+from linkcrawl.analysis.facets.items.shapes import address_of
+from linkcrawl.analysis.facets.listings.pager import Pager, is_paged, pager_of
+from linkcrawl.analysis.facets.lists import (
+    followable,
+    has_own_title,
+    record_score,
+    without_refrains,
+)
+from linkcrawl.analysis.facets.plan import Plan, loaded
+from linkcrawl.analysis.facets.queries import query_of
+from linkcrawl.pipelines.items import Link, Page
+from linkcrawl.pipelines.urls import Scope
 
 MAX_PAGES = 20
 MAX_ASKED = 120  # In an archive many of the pages asked for are absent, which costs nothing.

@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterator, Set
 from functools import lru_cache
 from typing import NamedTuple
 
-from analysis.facets import words
-from analysis.facets.lists import in_chrome, main_heading
-from analysis.facets.queries import Query, Token, query_of
-from pipelines.items import Anchor, Flag, Link, Page
+from linkcrawl.analysis.facets import words
+from linkcrawl.analysis.facets.lists import in_chrome, main_heading
+from linkcrawl.analysis.facets.queries import Query, Token, query_of
+from linkcrawl.pipelines.items import Anchor, Flag, Link, Page
 
 MAX_LABEL = 120
 _MAX_TITLE_WORDS = 5

@@ -7,17 +7,23 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from analysis.facets import words
-from analysis.facets.items.finder import ItemFinder
-from analysis.facets.items.survey import is_product
-from analysis.facets.listings.controls import Control, controls_of
-from analysis.facets.listings.guessing import Guesser
-from analysis.facets.listings.pager import Turn, counts_from_zero, numbered, page_after, pager_of
-from analysis.facets.listings.regions import Gathered, Regions
-from analysis.facets.listings.totals import Totals, Wording, numbers_of
-from analysis.facets.plan import Plan, fetch, loaded
-from analysis.facets.queries import Query, Token, query_of
-from pipelines.items import Link, Page
+from linkcrawl.analysis.facets import words
+from linkcrawl.analysis.facets.items.finder import ItemFinder
+from linkcrawl.analysis.facets.items.survey import is_product
+from linkcrawl.analysis.facets.listings.controls import Control, controls_of
+from linkcrawl.analysis.facets.listings.guessing import Guesser
+from linkcrawl.analysis.facets.listings.pager import (
+    Turn,
+    counts_from_zero,
+    numbered,
+    page_after,
+    pager_of,
+)
+from linkcrawl.analysis.facets.listings.regions import Gathered, Regions
+from linkcrawl.analysis.facets.listings.totals import Totals, Wording, numbers_of
+from linkcrawl.analysis.facets.plan import Plan, fetch, loaded
+from linkcrawl.analysis.facets.queries import Query, Token, query_of
+from linkcrawl.pipelines.items import Link, Page
 
 MAX_GUESSES = 3  # pages tried in a row, past one that is missing
 MAX_CARD_LINKS = 5_000  # for each place; beyond it they are links of single items, not tags

@@ -6,10 +6,10 @@ import math
 import re
 from typing import NamedTuple
 
-from analysis.facets import words
-from analysis.facets.lists import by_path
-from analysis.facets.queries import Token, query_of
-from pipelines.items import Flag, Link
+from linkcrawl.analysis.facets import words
+from linkcrawl.analysis.facets.lists import by_path
+from linkcrawl.analysis.facets.queries import Token, query_of
+from linkcrawl.pipelines.items import Flag, Link
 
 _PAGE_PATH = re.compile(
     r"(?:/(?:page|seite|p|pagina)[-/]?|[-_]page[-_]?|/index-?)(\d+)(?:\.html?)?$"

@@ -6,9 +6,9 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from analysis.facets import words
-from analysis.facets.lists import akin, main_heading, same_card
-from pipelines.items import Flag, Link, Page
+from linkcrawl.analysis.facets import words
+from linkcrawl.analysis.facets.lists import akin, main_heading, same_card
+from linkcrawl.pipelines.items import Flag, Link, Page
 
 _MAX_LEAD_ITEMS = 2  # that a template sets apart at the top of the first page
 

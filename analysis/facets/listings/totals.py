@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 
-from pipelines.items import Page
+from linkcrawl.pipelines.items import Page
 
 Wording = tuple[str, str]  # the word before a number, and the start of the word after it
 

@@ -4,6 +4,11 @@ These modules use the words of its paper (EDBT 2011): an *object* is an item, a 
 listing, and a *result page* is one page of a listing.
 """
 
-from analysis.facets.paper.job import DEFAULT_THRESHOLD, QueryLink, find_attributes, query_links
+from linkcrawl.analysis.facets.paper.job import (
+    DEFAULT_THRESHOLD,
+    QueryLink,
+    find_attributes,
+    query_links,
+)
 
 __all__ = ["DEFAULT_THRESHOLD", "QueryLink", "find_attributes", "query_links"]

@@ -7,10 +7,10 @@ from typing import Final
 
 import numpy as np
 
-from analysis.facets.paper.queries import Links, Queries
-from analysis.facets.paper.sets import Integers, sizes, steps
-from pipelines.results import AttributeRow
-from pipelines.store import Graph
+from linkcrawl.analysis.facets.paper.queries import Links, Queries
+from linkcrawl.analysis.facets.paper.sets import Integers, sizes, steps
+from linkcrawl.pipelines.results import AttributeRow
+from linkcrawl.pipelines.store import Graph
 
 _UNNAMED: Final = "Unnamed"
 # The method has no measure of doubt.

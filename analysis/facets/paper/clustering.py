@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from analysis.facets.paper.sets import Integers, Sets, distances, sizes, sketches, steps
+from linkcrawl.analysis.facets.paper.sets import Integers, Sets, distances, sizes, sketches, steps
 
 
 def cluster(cited: Sets, always_cited: Integers, threshold: int) -> Integers:

@@ -7,15 +7,15 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
-from analysis.facets.item_rule import ItemRule
-from analysis.facets.paper.assignment import assign_attributes
-from analysis.facets.paper.clustering import cluster
-from analysis.facets.paper.page_types import Website, identify_page_types
-from analysis.facets.paper.queries import Queries
-from analysis.facets.paper.sets import Integers
-from pipelines.errors import InputError
-from pipelines.results import AttributeRow, Outcome
-from pipelines.store import Graph, Reader
+from linkcrawl.analysis.facets.item_rule import ItemRule
+from linkcrawl.analysis.facets.paper.assignment import assign_attributes
+from linkcrawl.analysis.facets.paper.clustering import cluster
+from linkcrawl.analysis.facets.paper.page_types import Website, identify_page_types
+from linkcrawl.analysis.facets.paper.queries import Queries
+from linkcrawl.analysis.facets.paper.sets import Integers
+from linkcrawl.pipelines.errors import InputError
+from linkcrawl.pipelines.results import AttributeRow, Outcome
+from linkcrawl.pipelines.store import Graph, Reader
 
 # The larger of the paper's two settings: it used 4 for one shop and 5 for the other.
 DEFAULT_THRESHOLD: Final = 5

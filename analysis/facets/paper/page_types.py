@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.facets.paper.sets import Integers, Sets, sets_of, sizes
-from pipelines.store import Graph
+from linkcrawl.analysis.facets.paper.sets import Integers, Sets, sets_of, sizes
+from linkcrawl.pipelines.store import Graph
 
 
 @dataclass(frozen=True)

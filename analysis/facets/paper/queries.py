@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analysis.facets.paper.page_types import Website
-from analysis.facets.paper.sets import Integers, Sets, includes, sets_of, sizes, steps
-from pipelines.store import Graph
+from linkcrawl.analysis.facets.paper.page_types import Website
+from linkcrawl.analysis.facets.paper.sets import Integers, Sets, includes, sets_of, sizes, steps
+from linkcrawl.pipelines.store import Graph
 
 _NO_QUERY = -1
 _NEVER = np.int32(np.iinfo(np.int32).max)

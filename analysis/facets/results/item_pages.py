@@ -6,8 +6,8 @@ from collections import Counter
 from functools import partial
 from typing import NamedTuple
 
-from analysis.facets.plan import loaded
-from analysis.facets.results.static import (
+from linkcrawl.analysis.facets.plan import loaded
+from linkcrawl.analysis.facets.results.static import (
     Fact,
     boilerplate,
     facts_of,
@@ -15,7 +15,7 @@ from analysis.facets.results.static import (
     mentions,
     own_text,
 )
-from pipelines.store import Reader
+from linkcrawl.pipelines.store import Reader
 
 _PAGES_A_PART = 256
 _BOILERPLATE_SAMPLE = 30

@@ -8,11 +8,11 @@ from collections.abc import Iterable
 from itertools import chain
 from typing import NamedTuple
 
-from analysis.facets import words
-from analysis.facets.listings.controls import Control, GroupKey
-from analysis.facets.listings.listing import Listing, Sighting
-from analysis.facets.lists import in_chrome
-from pipelines.items import Flag
+from linkcrawl.analysis.facets import words
+from linkcrawl.analysis.facets.listings.controls import Control, GroupKey
+from linkcrawl.analysis.facets.listings.listing import Listing, Sighting
+from linkcrawl.analysis.facets.lists import in_chrome
+from linkcrawl.pipelines.items import Flag
 
 CATEGORY = "Category"
 _PREFIX = re.compile(

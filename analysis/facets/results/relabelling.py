@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 
-from analysis.facets import words
-from analysis.facets.listings.listing import Listing, Sighting
-from analysis.facets.results.naming import tidy_name
-from pipelines.items import Flag
+from linkcrawl.analysis.facets import words
+from linkcrawl.analysis.facets.listings.listing import Listing, Sighting
+from linkcrawl.analysis.facets.results.naming import tidy_name
+from linkcrawl.pipelines.items import Flag
 
 _ALL_OF = re.compile(
     r"(?:(?:show|view|see|shop|browse) )?(?:all|everything in) (.+)", re.IGNORECASE

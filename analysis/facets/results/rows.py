@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from analysis.facets.items.identity import Register
-from analysis.facets.listings.listing import Listing, Sighting
-from analysis.facets.results.item_pages import ItemPage, Question, read_item_pages
-from analysis.facets.results.values import INHERITED, Value, confidence_of
-from pipelines.results import AttributeRow
-from pipelines.store import Reader
+from linkcrawl.analysis.facets.items.identity import Register
+from linkcrawl.analysis.facets.listings.listing import Listing, Sighting
+from linkcrawl.analysis.facets.results.item_pages import ItemPage, Question, read_item_pages
+from linkcrawl.analysis.facets.results.values import INHERITED, Value, confidence_of
+from linkcrawl.pipelines.results import AttributeRow
+from linkcrawl.pipelines.store import Reader
 
 
 @dataclass

@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from analysis.facets import words
-from pipelines.items import Page
+from linkcrawl.analysis.facets import words
+from linkcrawl.pipelines.items import Page
 
 STRUCTURED = 0.99  # confidence: the page declares it for machines
 PRINTED = 0.9  # the page prints it in a table, or as its heading

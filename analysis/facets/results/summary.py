@@ -6,12 +6,12 @@ import re
 from collections import Counter
 from typing import Any
 
-from analysis.facets.guided import Exploration
-from analysis.facets.item_rule import ItemRule
-from analysis.facets.results.rows import Table
-from analysis.facets.results.values import Value
-from pipelines.items import Flag, UrlState
-from pipelines.store import Reader
+from linkcrawl.analysis.facets.guided import Exploration
+from linkcrawl.analysis.facets.item_rule import ItemRule
+from linkcrawl.analysis.facets.results.rows import Table
+from linkcrawl.analysis.facets.results.values import Value
+from linkcrawl.pipelines.items import Flag, UrlState
+from linkcrawl.pipelines.store import Reader
 
 _CURVE_POINTS = 200
 _ITEM_OPTIONS = "--items REGEX, --item-text TEXT or --item-css SELECTOR"

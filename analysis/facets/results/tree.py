@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Mapping
 
-from analysis.facets import words
-from analysis.facets.listings.listing import Listing
-from analysis.facets.queries import Query
-from analysis.facets.results.naming import tidy_name
+from linkcrawl.analysis.facets import words
+from linkcrawl.analysis.facets.listings.listing import Listing
+from linkcrawl.analysis.facets.queries import Query
+from linkcrawl.analysis.facets.results.naming import tidy_name
 
 _NEARLY_ALL = 0.9
 

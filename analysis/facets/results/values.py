@@ -8,12 +8,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import partial
 
-from analysis.facets import words
-from analysis.facets.exploring.follower import DRIFT, is_larger, is_narrower
-from analysis.facets.guided import Exploration
-from analysis.facets.listings.controls import GroupKey
-from analysis.facets.listings.listing import Listing, Sighting
-from analysis.facets.results.naming import (
+from linkcrawl.analysis.facets import words
+from linkcrawl.analysis.facets.exploring.follower import DRIFT, is_larger, is_narrower
+from linkcrawl.analysis.facets.guided import Exploration
+from linkcrawl.analysis.facets.listings.controls import GroupKey
+from linkcrawl.analysis.facets.listings.listing import Listing, Sighting
+from linkcrawl.analysis.facets.results.naming import (
     Labels,
     Name,
     fallback_name,
@@ -21,8 +21,13 @@ from analysis.facets.results.naming import (
     name_of,
     tidy_name,
 )
-from analysis.facets.results.relabelling import by_headings, is_headed, shortened, spelled_out
-from analysis.facets.results.tree import Tree
+from linkcrawl.analysis.facets.results.relabelling import (
+    by_headings,
+    is_headed,
+    shortened,
+    spelled_out,
+)
+from linkcrawl.analysis.facets.results.tree import Tree
 
 # How far each kind of proof is trusted. These are ranks of evidence, not fitted probabilities.
 COUNTED = 0.99  # the site's own count equals what was found

@@ -7,8 +7,8 @@ from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from analysis.mapping.names.comparer import Name, fold
-from pipelines.urls import host, page_key, split
+from linkcrawl.analysis.mapping.names.comparer import Name, fold
+from linkcrawl.pipelines.urls import host, page_key, split
 
 # Services that hold a page about nearly everybody and everything. Sites link to them beside the
 # real home page.

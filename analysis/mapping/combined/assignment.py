@@ -6,11 +6,11 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from analysis.mapping.combined import addresses
-from analysis.mapping.combined.claims import SUB_PAGE, Claim
-from analysis.mapping.combined.weights import WEIGHTS
-from analysis.mapping.findings import NO_PAGE, Evidence, Finding
-from analysis.mapping.options import MapOptions
+from linkcrawl.analysis.mapping.combined import addresses
+from linkcrawl.analysis.mapping.combined.claims import SUB_PAGE, Claim
+from linkcrawl.analysis.mapping.combined.weights import WEIGHTS
+from linkcrawl.analysis.mapping.findings import NO_PAGE, Evidence, Finding
+from linkcrawl.analysis.mapping.options import MapOptions
 
 # A runner-up this close to the best record makes a page ambiguous, whatever the threshold.
 TIE = 0.6

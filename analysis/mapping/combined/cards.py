@@ -6,10 +6,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from analysis.mapping.combined import weights
-from analysis.mapping.combined.inbound import InLink
-from analysis.mapping.combined.wording import Wording, mentions_home, wording_of
-from analysis.mapping.names.person_reading import read_people
+from linkcrawl.analysis.mapping.combined import weights
+from linkcrawl.analysis.mapping.combined.inbound import InLink
+from linkcrawl.analysis.mapping.combined.wording import Wording, mentions_home, wording_of
+from linkcrawl.analysis.mapping.names.person_reading import read_people
 
 # A text in the same column of this many other cards is a genre, an employer or an adviser. The
 # first column names its row, so there it takes more.

@@ -7,12 +7,12 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from analysis.mapping.combined import addresses, weights
-from analysis.mapping.combined.dossiers import MIN_PURITY, Dossier
-from analysis.mapping.combined.verdicts import Subject
-from analysis.mapping.findings import NO_PAGE
-from pipelines.items import Flag
-from pipelines.store import Graph
+from linkcrawl.analysis.mapping.combined import addresses, weights
+from linkcrawl.analysis.mapping.combined.dossiers import MIN_PURITY, Dossier
+from linkcrawl.analysis.mapping.combined.verdicts import Subject
+from linkcrawl.analysis.mapping.findings import NO_PAGE
+from linkcrawl.pipelines.items import Flag
+from linkcrawl.pipelines.store import Graph
 
 # Points of a claim, in log odds against another page about the same subject.
 TITLED = 3.0  # its title or heading is the name

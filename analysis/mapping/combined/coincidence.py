@@ -9,12 +9,12 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping
 
-from analysis.mapping.combined import addresses
-from analysis.mapping.combined.claims import Claim
-from analysis.mapping.findings import NO_PAGE
-from analysis.mapping.names.comparer import SAME_NAME
-from analysis.mapping.names.title_reading import LONG_TITLE
-from analysis.mapping.names.vocabulary import MENU_LABELS
+from linkcrawl.analysis.mapping.combined import addresses
+from linkcrawl.analysis.mapping.combined.claims import Claim
+from linkcrawl.analysis.mapping.findings import NO_PAGE
+from linkcrawl.analysis.mapping.names.comparer import SAME_NAME
+from linkcrawl.analysis.mapping.names.title_reading import LONG_TITLE
+from linkcrawl.analysis.mapping.names.vocabulary import MENU_LABELS
 
 MIN_COMPANY = 3  # a smaller list says nothing about its kind
 # A list whose share of fitting names is this far below the main list's holds something else.

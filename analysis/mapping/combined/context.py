@@ -6,15 +6,15 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
-from analysis.mapping.combined import addresses
-from analysis.mapping.combined.dossiers import Dossier
-from analysis.mapping.combined.recognition import Recogniser
-from analysis.mapping.combined.verdicts import Subject
-from analysis.mapping.names.comparer import fold
-from analysis.mapping.names.decorations import year_of
-from analysis.mapping.names.vocabulary import FUNCTION_WORDS
-from analysis.mapping.records import Records
-from analysis.mapping.records.roles import is_about_standing
+from linkcrawl.analysis.mapping.combined import addresses
+from linkcrawl.analysis.mapping.combined.dossiers import Dossier
+from linkcrawl.analysis.mapping.combined.recognition import Recogniser
+from linkcrawl.analysis.mapping.combined.verdicts import Subject
+from linkcrawl.analysis.mapping.names.comparer import fold
+from linkcrawl.analysis.mapping.names.decorations import year_of
+from linkcrawl.analysis.mapping.names.vocabulary import FUNCTION_WORDS
+from linkcrawl.analysis.mapping.records import Records
+from linkcrawl.analysis.mapping.records.roles import is_about_standing
 
 # Factors of a record's odds.
 # People move, so a value that is not found costs nothing. One beside the link, in the page's title

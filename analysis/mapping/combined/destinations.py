@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from analysis.mapping.combined import addresses
-from analysis.mapping.combined.claims import Claim
-from analysis.mapping.decisions import Decisions
-from analysis.mapping.options import MapOptions
+from linkcrawl.analysis.mapping.combined import addresses
+from linkcrawl.analysis.mapping.combined.claims import Claim
+from linkcrawl.analysis.mapping.decisions import Decisions
+from linkcrawl.analysis.mapping.options import MapOptions
 
 # A page that no record fits is reported only when it clearly names somebody.
 MIN_BELIEF_TO_REPORT = 0.9

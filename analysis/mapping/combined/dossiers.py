@@ -7,15 +7,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from analysis.graph.site import LinkPath, SiteGraph
-from analysis.mapping.combined import addresses, cards, weights
-from analysis.mapping.combined.headlines import Headlines
-from analysis.mapping.combined.inbound import MAX_PROFILES, Inbound, InLink
-from analysis.mapping.combined.recognition import Recogniser
-from analysis.mapping.combined.weights import WEIGHTS
-from analysis.mapping.combined.wording import Wording, wording_of
-from analysis.mapping.findings import Evidence
-from pipelines.items import Flag
+from linkcrawl.analysis.graph.site import LinkPath, SiteGraph
+from linkcrawl.analysis.mapping.combined import addresses, cards, weights
+from linkcrawl.analysis.mapping.combined.headlines import Headlines
+from linkcrawl.analysis.mapping.combined.inbound import MAX_PROFILES, Inbound, InLink
+from linkcrawl.analysis.mapping.combined.recognition import Recogniser
+from linkcrawl.analysis.mapping.combined.weights import WEIGHTS
+from linkcrawl.analysis.mapping.combined.wording import Wording, wording_of
+from linkcrawl.analysis.mapping.findings import Evidence
+from linkcrawl.pipelines.items import Flag
 
 MIN_PURITY = 0.5  # from here on, a text is the name rather than a sentence about it
 # A page with more "home" links than this is a list of people, not one's profile.

@@ -12,9 +12,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, product
 from typing import NamedTuple
 
-from analysis.mapping.names.comparer import Name, fold
-from analysis.mapping.names.decorations import EDGES, YEAR
-from analysis.mapping.names.title_reading import (
+from linkcrawl.analysis.mapping.names.comparer import Name, fold
+from linkcrawl.analysis.mapping.names.decorations import EDGES, YEAR
+from linkcrawl.analysis.mapping.names.title_reading import (
     COUNTERS,
     FIELD_PURITY,
     NUMERALS,
@@ -23,7 +23,7 @@ from analysis.mapping.names.title_reading import (
     read_titles,
     year_among,
 )
-from analysis.mapping.names.vocabulary import TITLE_SIDE_PAGES
+from linkcrawl.analysis.mapping.names.vocabulary import TITLE_SIDE_PAGES
 
 SAMPLE = 1_000  # texts of each kind
 MAX_FRAMED = 150  # letters; a longer text is a whole card

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections import Counter
 
-from analysis.graph.site import FIRST_ERROR_STATUS, SiteGraph
-from analysis.mapping.names.comparer import SEPARATOR, fold
-from analysis.mapping.names.vocabulary import ARTICLES, SIDE_PAGES
-from pipelines.items import Page
+from linkcrawl.analysis.graph.site import FIRST_ERROR_STATUS, SiteGraph
+from linkcrawl.analysis.mapping.names.comparer import SEPARATOR, fold
+from linkcrawl.analysis.mapping.names.vocabulary import ARTICLES, SIDE_PAGES
+from linkcrawl.pipelines.items import Page
 
 # A field is the site's own when it stands beside this many different others. A person's name also
 # stands beside "Papers" and "Teaching", so it must be on a share of the site's pages as well.

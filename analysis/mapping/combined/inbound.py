@@ -8,12 +8,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.graph.adjacency import Ints, distinct, run_starts, spans
-from analysis.graph.site import SiteGraph
-from analysis.mapping.combined import addresses
-from analysis.mapping.combined.wording import Wording, is_address_of, is_home_of, wording_of
-from pipelines.items import Anchor, Flag, Place
-from pipelines.urls import Scope, split
+from linkcrawl.analysis.graph.adjacency import Ints, distinct, run_starts, spans
+from linkcrawl.analysis.graph.site import SiteGraph
+from linkcrawl.analysis.mapping.combined import addresses
+from linkcrawl.analysis.mapping.combined.wording import (
+    Wording,
+    is_address_of,
+    is_home_of,
+    wording_of,
+)
+from linkcrawl.pipelines.items import Anchor, Flag, Place
+from linkcrawl.pipelines.urls import Scope, split
 
 # A page's subject is plain from this many different links; a hub has thousands.
 MAX_LINKS_PER_PAGE = 24

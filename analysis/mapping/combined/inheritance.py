@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from analysis.mapping.combined import cards, weights
-from analysis.mapping.combined.dossiers import MIN_PURITY, Dossier
-from analysis.mapping.combined.recognition import Recogniser
-from analysis.mapping.combined.weights import WEIGHTS
-from analysis.mapping.findings import Evidence
+from linkcrawl.analysis.mapping.combined import cards, weights
+from linkcrawl.analysis.mapping.combined.dossiers import MIN_PURITY, Dossier
+from linkcrawl.analysis.mapping.combined.recognition import Recogniser
+from linkcrawl.analysis.mapping.combined.weights import WEIGHTS
+from linkcrawl.analysis.mapping.findings import Evidence
 
 # A name that is surely one, or that fits a record well.
 _MIN_CLARITY = 0.9

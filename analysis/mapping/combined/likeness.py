@@ -8,10 +8,10 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from analysis.mapping.combined.verdicts import Subject
-from analysis.mapping.names.decorations import year_of
-from analysis.mapping.records import Records
-from analysis.mapping.records.roles import is_about_standing
+from linkcrawl.analysis.mapping.combined.verdicts import Subject
+from linkcrawl.analysis.mapping.names.decorations import year_of
+from linkcrawl.analysis.mapping.records import Records
+from linkcrawl.analysis.mapping.records.roles import is_about_standing
 
 SETTLED = 0.9  # a record this sure shows what the site is about
 ERA = 5  # years either way

@@ -7,32 +7,32 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from analysis.graph.site import SiteGraph, link_paths
-from analysis.mapping.bags import bag_of_anchors, rank_bags
-from analysis.mapping.combined import addresses
-from analysis.mapping.combined.assignment import assign
-from analysis.mapping.combined.claims import stake_claims
-from analysis.mapping.combined.coincidence import doubt_coincidences
-from analysis.mapping.combined.context import Surroundings, apply_context
-from analysis.mapping.combined.destinations import own_pages
-from analysis.mapping.combined.dossiers import Collector, Dossier
-from analysis.mapping.combined.frames import MAX_FRAMED, Frames
-from analysis.mapping.combined.headlines import Headlines
-from analysis.mapping.combined.inbound import Inbound
-from analysis.mapping.combined.inheritance import add_path_anchors, inherit
-from analysis.mapping.combined.likeness import prefer_the_like
-from analysis.mapping.combined.profiles import follow_profiles
-from analysis.mapping.combined.recognition import Recogniser
-from analysis.mapping.combined.verdicts import Subject, weigh
-from analysis.mapping.combined.wording import Wording
-from analysis.mapping.combined.years import apply_years, dating_of
-from analysis.mapping.decisions import Decisions
-from analysis.mapping.findings import PATHS_SHOWN, Finding
-from analysis.mapping.index.catalogue import Catalogue
-from analysis.mapping.options import MapOptions
-from pipelines.progress import Progress
-from pipelines.store import Reader
-from pipelines.urls import Scope
+from linkcrawl.analysis.graph.site import SiteGraph, link_paths
+from linkcrawl.analysis.mapping.bags import bag_of_anchors, rank_bags
+from linkcrawl.analysis.mapping.combined import addresses
+from linkcrawl.analysis.mapping.combined.assignment import assign
+from linkcrawl.analysis.mapping.combined.claims import stake_claims
+from linkcrawl.analysis.mapping.combined.coincidence import doubt_coincidences
+from linkcrawl.analysis.mapping.combined.context import Surroundings, apply_context
+from linkcrawl.analysis.mapping.combined.destinations import own_pages
+from linkcrawl.analysis.mapping.combined.dossiers import Collector, Dossier
+from linkcrawl.analysis.mapping.combined.frames import MAX_FRAMED, Frames
+from linkcrawl.analysis.mapping.combined.headlines import Headlines
+from linkcrawl.analysis.mapping.combined.inbound import Inbound
+from linkcrawl.analysis.mapping.combined.inheritance import add_path_anchors, inherit
+from linkcrawl.analysis.mapping.combined.likeness import prefer_the_like
+from linkcrawl.analysis.mapping.combined.profiles import follow_profiles
+from linkcrawl.analysis.mapping.combined.recognition import Recogniser
+from linkcrawl.analysis.mapping.combined.verdicts import Subject, weigh
+from linkcrawl.analysis.mapping.combined.wording import Wording
+from linkcrawl.analysis.mapping.combined.years import apply_years, dating_of
+from linkcrawl.analysis.mapping.decisions import Decisions
+from linkcrawl.analysis.mapping.findings import PATHS_SHOWN, Finding
+from linkcrawl.analysis.mapping.index.catalogue import Catalogue
+from linkcrawl.analysis.mapping.options import MapOptions
+from linkcrawl.pipelines.progress import Progress
+from linkcrawl.pipelines.store import Reader
+from linkcrawl.pipelines.urls import Scope
 
 _TEXTS_AT_ONCE = 500
 _MAX_NAMELESS = 5_000

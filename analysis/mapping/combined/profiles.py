@@ -6,12 +6,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from analysis.mapping.combined import addresses, weights
-from analysis.mapping.combined.claims import Claim
-from analysis.mapping.combined.inbound import InLink
-from analysis.mapping.findings import NO_PAGE
-from analysis.mapping.names.comparer import fold
-from pipelines.urls import host
+from linkcrawl.analysis.mapping.combined import addresses, weights
+from linkcrawl.analysis.mapping.combined.claims import Claim
+from linkcrawl.analysis.mapping.combined.inbound import InLink
+from linkcrawl.analysis.mapping.findings import NO_PAGE
+from linkcrawl.analysis.mapping.names.comparer import fold
+from linkcrawl.pipelines.urls import host
 
 LEADS_ON = 3.0  # points over the profile that links on
 ONLY_CITED = -3.0  # for a paper or a project that the subject links to, beside their own name

@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from analysis.mapping.index.catalogue import Catalogue
-from analysis.mapping.names.comparer import CONFLICT, SAME_NAME, Name
-from analysis.mapping.names.people import discount_initials
-from analysis.mapping.names.titles import same_title
-from pipelines.progress import Progress
-from pipelines.store import Reader
+from linkcrawl.analysis.mapping.index.catalogue import Catalogue
+from linkcrawl.analysis.mapping.names.comparer import CONFLICT, SAME_NAME, Name
+from linkcrawl.analysis.mapping.names.people import discount_initials
+from linkcrawl.analysis.mapping.names.titles import same_title
+from linkcrawl.pipelines.progress import Progress
+from linkcrawl.pipelines.store import Reader
 
 RECORDS_PER_NAME = 16  # how many of the index's nearest records the comparer looks at
 MAX_TEXT = 300  # longer texts are prose

@@ -7,12 +7,12 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from analysis.mapping.combined import addresses, weights
-from analysis.mapping.combined.dossiers import Dossier
-from analysis.mapping.combined.recognition import MIN_ODDS, Recogniser, Sighting
-from analysis.mapping.findings import NO_PAGE, Evidence
-from analysis.mapping.names.comparer import CONFLICT, SAME_NAME, Name
-from analysis.mapping.names.person_reading import MERELY_MENTIONED
+from linkcrawl.analysis.mapping.combined import addresses, weights
+from linkcrawl.analysis.mapping.combined.dossiers import Dossier
+from linkcrawl.analysis.mapping.combined.recognition import MIN_ODDS, Recogniser, Sighting
+from linkcrawl.analysis.mapping.findings import NO_PAGE, Evidence
+from linkcrawl.analysis.mapping.names.comparer import CONFLICT, SAME_NAME, Name
+from linkcrawl.analysis.mapping.names.person_reading import MERELY_MENTIONED
 
 # Where any words can be a name, a card's other fields ("Tonight", "PG") all look like one.
 UNKNOWN_FIELD = 0.5

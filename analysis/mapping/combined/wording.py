@@ -6,10 +6,10 @@ import re
 from enum import IntEnum
 from functools import lru_cache
 
-from analysis.mapping.combined.addresses import is_service
-from analysis.mapping.names.comparer import fold
-from analysis.mapping.names.vocabulary import HOME_FILLERS, HOME_WORDS, ONWARD
-from pipelines.urls import host
+from linkcrawl.analysis.mapping.combined.addresses import is_service
+from linkcrawl.analysis.mapping.names.comparer import fold
+from linkcrawl.analysis.mapping.names.vocabulary import HOME_FILLERS, HOME_WORDS, ONWARD
+from linkcrawl.pipelines.urls import host
 
 _ADDRESS = re.compile(
     r"\W*(?:https?://\S+|www\.\S+|~\w+/?|(?:[\w-]+\.)+(?:com|org|net|edu|gov|info|io|dev|me|movie"

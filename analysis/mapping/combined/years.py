@@ -11,16 +11,16 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from analysis.mapping.combined.addresses import is_topic_list
-from analysis.mapping.combined.context import Surroundings
-from analysis.mapping.combined.inbound import InLink
-from analysis.mapping.combined.recognition import GOOD_FIT, Recogniser
-from analysis.mapping.combined.verdicts import Subject
-from analysis.mapping.names.comparer import fold
-from analysis.mapping.names.decorations import DATE, YEAR, year_of
-from analysis.mapping.names.title_reading import LONG_TITLE
-from analysis.mapping.names.titles import label_clarity
-from analysis.mapping.records import Records
+from linkcrawl.analysis.mapping.combined.addresses import is_topic_list
+from linkcrawl.analysis.mapping.combined.context import Surroundings
+from linkcrawl.analysis.mapping.combined.inbound import InLink
+from linkcrawl.analysis.mapping.combined.recognition import GOOD_FIT, Recogniser
+from linkcrawl.analysis.mapping.combined.verdicts import Subject
+from linkcrawl.analysis.mapping.names.comparer import fold
+from linkcrawl.analysis.mapping.names.decorations import DATE, YEAR, year_of
+from linkcrawl.analysis.mapping.names.title_reading import LONG_TITLE
+from linkcrawl.analysis.mapping.names.titles import label_clarity
+from linkcrawl.analysis.mapping.records import Records
 
 # Factors of a record's odds. Sources differ on a film's year by one or two.
 BY_YEARS_APART = (20.0, 4.0, 2.0)

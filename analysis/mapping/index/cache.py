@@ -15,10 +15,10 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from analysis.mapping.index.catalogue import Catalogue
-from analysis.mapping.index.postings import Postings
-from analysis.mapping.names.kinds import COMPARERS
-from analysis.mapping.records import Records, RecordSource, TextColumn, load_records
+from linkcrawl.analysis.mapping.index.catalogue import Catalogue
+from linkcrawl.analysis.mapping.index.postings import Postings
+from linkcrawl.analysis.mapping.names.kinds import COMPARERS
+from linkcrawl.analysis.mapping.records import Records, RecordSource, TextColumn, load_records
 
 # Raise this when the same records would be indexed differently.
 _INDEX_VERSION = 2

@@ -10,12 +10,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from analysis.graph.adjacency import Ints, offsets_of
-from analysis.mapping.index.postings import MAX_NAMES, Hits, Postings, Spelling, merge
-from analysis.mapping.names.kinds import COMPARERS, kind_of
-from analysis.mapping.records import ALIAS_SEPARATOR, Records
-from pipelines.errors import InputError
-from pipelines.store import Reader
+from linkcrawl.analysis.graph.adjacency import Ints, offsets_of
+from linkcrawl.analysis.mapping.index.postings import MAX_NAMES, Hits, Postings, Spelling, merge
+from linkcrawl.analysis.mapping.names.kinds import COMPARERS, kind_of
+from linkcrawl.analysis.mapping.records import ALIAS_SEPARATOR, Records
+from linkcrawl.pipelines.errors import InputError
+from linkcrawl.pipelines.store import Reader
 
 # On a cluster, a worker indexes at most this many names at a time: about 100 MB.
 _NAMES_PER_SHARD = 1_000_000

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow.compute as pc
 
-from analysis.graph.adjacency import Ints, distinct, run_starts, spans
-from analysis.mapping.index.words import Bits, Words, word_keys
+from linkcrawl.analysis.graph.adjacency import Ints, distinct, run_starts, spans
+from linkcrawl.analysis.mapping.index.words import Bits, Words, word_keys
 
 # A posting is one integer: 30 bits of a word's hash, 6 for a neighbour's initial, 27 for the name.
 _NAME_BITS, _INITIAL_BITS, _HASH_BITS = 27, 6, 30

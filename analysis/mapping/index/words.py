@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from anyascii import anyascii
 from numpy.typing import NDArray
 
-from analysis.graph.adjacency import Ints, offsets_of
+from linkcrawl.analysis.graph.adjacency import Ints, offsets_of
 
 Bits = NDArray[np.uint64]
 

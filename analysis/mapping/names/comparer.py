@@ -7,8 +7,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Final, NamedTuple
 
-from analysis.mapping.index.postings import Spelling
-from analysis.mapping.index.words import to_ascii
+from linkcrawl.analysis.mapping.index.postings import Spelling
+from linkcrawl.analysis.mapping.index.words import to_ascii
 
 # A comparison gives odds: how much more likely the site means this record than one that the table
 # lacks. The same name, with no namesake, is right about 60 times in 61.

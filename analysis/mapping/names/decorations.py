@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from analysis.mapping.names.comparer import SEPARATOR, fold
-from analysis.mapping.names.vocabulary import AROUND_TITLES, KINDS_OF_REVIEW, MENU_LABELS
+from linkcrawl.analysis.mapping.names.comparer import SEPARATOR, fold
+from linkcrawl.analysis.mapping.names.vocabulary import AROUND_TITLES, KINDS_OF_REVIEW, MENU_LABELS
 
 YEAR = r"(?:18[89]\d|19\d\d|20[0-4]\d)"
 _YEAR_CELL = re.compile(rf"({YEAR})(?:\.0|-\d\d(?:-\d\d.*)?)?")

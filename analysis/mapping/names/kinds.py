@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
-from analysis.mapping.names.comparer import Comparer, Name, fold
-from analysis.mapping.names.given_names import is_given_name
-from analysis.mapping.names.people import PersonComparer
-from analysis.mapping.names.person_reading import read_people
-from analysis.mapping.names.plain import PlainComparer
-from analysis.mapping.names.titles import TitleComparer
-from analysis.mapping.names.vocabulary import FUNCTION_WORDS
+from linkcrawl.analysis.mapping.names.comparer import Comparer, Name, fold
+from linkcrawl.analysis.mapping.names.given_names import is_given_name
+from linkcrawl.analysis.mapping.names.people import PersonComparer
+from linkcrawl.analysis.mapping.names.person_reading import read_people
+from linkcrawl.analysis.mapping.names.plain import PlainComparer
+from linkcrawl.analysis.mapping.names.titles import TitleComparer
+from linkcrawl.analysis.mapping.names.vocabulary import FUNCTION_WORDS
 
 COMPARERS: dict[str, Comparer] = {
     comparer.kind: comparer for comparer in (PersonComparer(), TitleComparer(), PlainComparer())

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 from rapidfuzz.distance import OSA
 
-from analysis.mapping.index.postings import Spelling
-from analysis.mapping.index.words import SYLLABIC
-from analysis.mapping.names.comparer import (
+from linkcrawl.analysis.mapping.index.postings import Spelling
+from linkcrawl.analysis.mapping.index.words import SYLLABIC
+from linkcrawl.analysis.mapping.names.comparer import (
     CONFLICT,
     SAME_NAME,
     Comparer,
@@ -17,7 +17,7 @@ from analysis.mapping.names.comparer import (
     Name,
     among_crowd,
 )
-from analysis.mapping.names.given_names import (
+from linkcrawl.analysis.mapping.names.given_names import (
     INITIAL_ONLY,
     MIN_LENGTH_FOR_EDITS,
     RESPELLED,
@@ -29,8 +29,8 @@ from analysis.mapping.names.given_names import (
     other_initials,
     other_umlaut_form,
 )
-from analysis.mapping.names.person_reading import parse_person, read_people
-from analysis.mapping.names.vocabulary import PARTICLES
+from linkcrawl.analysis.mapping.names.person_reading import parse_person, read_people
+from linkcrawl.analysis.mapping.names.vocabulary import PARTICLES
 
 # Factors of `SAME_NAME`, like those of given names.
 MIDDLE_AGREES = 5.0  # about one namesake in ten shares a middle initial

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby
 
-from analysis.mapping.index.words import SYLLABIC
-from analysis.mapping.names.comparer import SEPARATOR, Name, fold
-from analysis.mapping.names.given_names import is_given_name
-from analysis.mapping.names.vocabulary import (
+from linkcrawl.analysis.mapping.index.words import SYLLABIC
+from linkcrawl.analysis.mapping.names.comparer import SEPARATOR, Name, fold
+from linkcrawl.analysis.mapping.names.given_names import is_given_name
+from linkcrawl.analysis.mapping.names.vocabulary import (
     DEGREES,
     HOME_FILLERS,
     HOME_WORDS,

@@ -5,10 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from analysis.mapping.index.postings import Spelling
-from analysis.mapping.names.comparer import SAME_NAME, SEPARATOR, Comparer, Frequencies, Name, fold
-from analysis.mapping.names.title_reading import FIELD_PURITY, ONE_FIELD, WITHOUT_FILLER
-from analysis.mapping.names.titles import label_clarity, respelled
+from linkcrawl.analysis.mapping.index.postings import Spelling
+from linkcrawl.analysis.mapping.names.comparer import (
+    SAME_NAME,
+    SEPARATOR,
+    Comparer,
+    Frequencies,
+    Name,
+    fold,
+)
+from linkcrawl.analysis.mapping.names.title_reading import FIELD_PURITY, ONE_FIELD, WITHOUT_FILLER
+from linkcrawl.analysis.mapping.names.titles import label_clarity, respelled
 
 # Factors of `SAME_NAME`. Where names are codes, punctuation parts them: "_thread" and "thread".
 SAME_PUNCTUATION = 5.0

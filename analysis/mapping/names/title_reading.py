@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from analysis.mapping.names.comparer import SEPARATOR, Name, fold
-from analysis.mapping.names.decorations import (
+from linkcrawl.analysis.mapping.names.comparer import SEPARATOR, Name, fold
+from linkcrawl.analysis.mapping.names.decorations import (
     DATE,
     EDGES,
     FIELD_END,
@@ -17,7 +17,7 @@ from analysis.mapping.names.decorations import (
     peeled,
     set_apart,
 )
-from analysis.mapping.names.vocabulary import (
+from linkcrawl.analysis.mapping.names.vocabulary import (
     AROUND_TITLES,
     ARTICLES,
     MENU_LABELS,

@@ -9,8 +9,8 @@ from typing import Any
 import pyarrow.compute as pc
 from rapidfuzz.distance import OSA
 
-from analysis.mapping.index.postings import OPEN_END, Spelling
-from analysis.mapping.names.comparer import (
+from linkcrawl.analysis.mapping.index.postings import OPEN_END, Spelling
+from linkcrawl.analysis.mapping.names.comparer import (
     CONFLICT,
     SAME_NAME,
     Comparer,
@@ -18,7 +18,7 @@ from analysis.mapping.names.comparer import (
     Name,
     among_crowd,
 )
-from analysis.mapping.names.title_reading import (
+from linkcrawl.analysis.mapping.names.title_reading import (
     ABBREVIATIONS,
     COUNTERS,
     LONG_TITLE,
@@ -27,7 +27,7 @@ from analysis.mapping.names.title_reading import (
     read_titles,
     record_titles,
 )
-from analysis.mapping.names.vocabulary import (
+from linkcrawl.analysis.mapping.names.vocabulary import (
     AROUND_TITLES,
     ARTICLES,
     FUNCTION_WORDS,

@@ -1,10 +1,14 @@
 """The user's records, read from wherever they are kept."""
 
-from analysis.mapping.records.cells import ALIAS_SEPARATOR
-from analysis.mapping.records.loading import load_records, read_table
-from analysis.mapping.records.page_lists import Decisions, read_decisions, read_destinations
-from analysis.mapping.records.source import RecordSource
-from analysis.mapping.records.table import Records, TextColumn
+from linkcrawl.analysis.mapping.records.cells import ALIAS_SEPARATOR
+from linkcrawl.analysis.mapping.records.loading import load_records, read_table
+from linkcrawl.analysis.mapping.records.page_lists import (
+    Decisions,
+    read_decisions,
+    read_destinations,
+)
+from linkcrawl.analysis.mapping.records.source import RecordSource
+from linkcrawl.analysis.mapping.records.table import Records, TextColumn
 
 __all__ = [
     "ALIAS_SEPARATOR",

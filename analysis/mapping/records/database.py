@@ -9,9 +9,9 @@ from pathlib import Path
 import sqlalchemy as sql
 from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
-from analysis.mapping.records.raw import Preset, RawTable, Row
-from analysis.mapping.records.source import RecordSource
-from pipelines.errors import InputError
+from linkcrawl.analysis.mapping.records.raw import Preset, RawTable, Row
+from linkcrawl.analysis.mapping.records.source import RecordSource
+from linkcrawl.pipelines.errors import InputError
 
 _FETCH_ROWS = 10_000
 

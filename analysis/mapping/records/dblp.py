@@ -12,10 +12,10 @@ from html.entities import html5
 from typing import Any
 from xml.parsers import expat
 
-from analysis.mapping.records.cells import ALIAS_SEPARATOR
-from analysis.mapping.records.opening import InputFile
-from analysis.mapping.records.raw import Preset, RawTable, Row
-from pipelines.errors import InputError
+from linkcrawl.analysis.mapping.records.cells import ALIAS_SEPARATOR
+from linkcrawl.analysis.mapping.records.opening import InputFile
+from linkcrawl.analysis.mapping.records.raw import Preset, RawTable, Row
+from linkcrawl.pipelines.errors import InputError
 
 _HEADER = ("id", "name", "aliases", "affiliation", "homepage")
 _CHUNK_BYTES = 1 << 20

@@ -11,10 +11,10 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any, NamedTuple
 
-from analysis.mapping.records.cells import cell_text
-from analysis.mapping.records.encoding import open_text
-from analysis.mapping.records.opening import InputFile
-from analysis.mapping.records.raw import (
+from linkcrawl.analysis.mapping.records.cells import cell_text
+from linkcrawl.analysis.mapping.records.encoding import open_text
+from linkcrawl.analysis.mapping.records.opening import InputFile
+from linkcrawl.analysis.mapping.records.raw import (
     HEADER_SEARCH_ROWS,
     Preset,
     RawTable,
@@ -23,7 +23,7 @@ from analysis.mapping.records.raw import (
     find_header,
     header_fit,
 )
-from pipelines.errors import InputError
+from linkcrawl.pipelines.errors import InputError
 
 _DELIMITERS = (",", "\t", ";", "|")
 _EXCEL_HINT = re.compile(r'"?sep=([^\r\n" ])"?[\r\n]')

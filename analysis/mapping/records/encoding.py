@@ -12,8 +12,8 @@ from typing import IO
 
 import charset_normalizer
 
-from analysis.mapping.records.opening import InputFile
-from pipelines.errors import InputError
+from linkcrawl.analysis.mapping.records.opening import InputFile
+from linkcrawl.pipelines.errors import InputError
 
 _MARKS = (  # UTF-32's little-endian mark begins with UTF-16's, so it comes first.
     (codecs.BOM_UTF32_LE, "utf-32"),

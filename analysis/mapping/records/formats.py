@@ -7,16 +7,16 @@ from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
-from analysis.mapping.records.dblp import dblp_table
-from analysis.mapping.records.delimited import delimited_table
-from analysis.mapping.records.encoding import find_encoding, open_text
-from analysis.mapping.records.json_lines import json_table
-from analysis.mapping.records.opening import InputFile
-from analysis.mapping.records.parquet import parquet_table
-from analysis.mapping.records.raw import RawTable
-from analysis.mapping.records.source import RecordSource
-from analysis.mapping.records.workbook import workbook_table
-from pipelines.errors import InputError
+from linkcrawl.analysis.mapping.records.dblp import dblp_table
+from linkcrawl.analysis.mapping.records.delimited import delimited_table
+from linkcrawl.analysis.mapping.records.encoding import find_encoding, open_text
+from linkcrawl.analysis.mapping.records.json_lines import json_table
+from linkcrawl.analysis.mapping.records.opening import InputFile
+from linkcrawl.analysis.mapping.records.parquet import parquet_table
+from linkcrawl.analysis.mapping.records.raw import RawTable
+from linkcrawl.analysis.mapping.records.source import RecordSource
+from linkcrawl.analysis.mapping.records.workbook import workbook_table
+from linkcrawl.pipelines.errors import InputError
 
 _HEAD = 4096
 _NOT_TABLES = {
@@ -31,7 +31,7 @@ _JSON = re.compile(r'\s*(?:(\[)\s*[{\]]|\{\s*["}])')
 
 def open_source(source: RecordSource) -> RawTable:
     if source.is_database:
-        from analysis.mapping.records.database import database_table
+        from linkcrawl.analysis.mapping.records.database import database_table
 
         return database_table(source)
     named = (source.column, source.id_column, source.alias_column, *source.context)

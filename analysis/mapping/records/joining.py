@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from analysis.mapping.records.cells import cell_text
-from analysis.mapping.records.formats import open_source
-from analysis.mapping.records.raw import RawTable, Row, batches
-from analysis.mapping.records.roles import find_id_column
-from analysis.mapping.records.source import RecordSource
+from linkcrawl.analysis.mapping.records.cells import cell_text
+from linkcrawl.analysis.mapping.records.formats import open_source
+from linkcrawl.analysis.mapping.records.raw import RawTable, Row, batches
+from linkcrawl.analysis.mapping.records.roles import find_id_column
+from linkcrawl.analysis.mapping.records.source import RecordSource
 
 _INT64 = range(-(2**63), 2**63)
 

@@ -6,10 +6,10 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from analysis.mapping.records.encoding import open_text
-from analysis.mapping.records.opening import InputFile
-from analysis.mapping.records.raw import RawTable, Row
-from pipelines.errors import InputError
+from linkcrawl.analysis.mapping.records.encoding import open_text
+from linkcrawl.analysis.mapping.records.opening import InputFile
+from linkcrawl.analysis.mapping.records.raw import RawTable, Row
+from linkcrawl.pipelines.errors import InputError
 
 
 def json_table(file: InputFile, encoding: str, *, one_list: bool) -> RawTable:

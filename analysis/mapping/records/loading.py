@@ -13,14 +13,19 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import compute
 
-from analysis.mapping.records.cells import ALIAS_SEPARATOR, MARKUP, column_text, without_markup
-from analysis.mapping.records.formats import open_file, open_source
-from analysis.mapping.records.opening import InputFile
-from analysis.mapping.records.raw import RawTable, batches
-from analysis.mapping.records.roles import Roles, find_roles
-from analysis.mapping.records.source import RecordSource
-from analysis.mapping.records.table import Records, TextColumn, check_ids, left_out
-from pipelines.errors import InputError
+from linkcrawl.analysis.mapping.records.cells import (
+    ALIAS_SEPARATOR,
+    MARKUP,
+    column_text,
+    without_markup,
+)
+from linkcrawl.analysis.mapping.records.formats import open_file, open_source
+from linkcrawl.analysis.mapping.records.opening import InputFile
+from linkcrawl.analysis.mapping.records.raw import RawTable, batches
+from linkcrawl.analysis.mapping.records.roles import Roles, find_roles
+from linkcrawl.analysis.mapping.records.source import RecordSource
+from linkcrawl.analysis.mapping.records.table import Records, TextColumn, check_ids, left_out
+from linkcrawl.pipelines.errors import InputError
 
 # How R, pandas, Excel and SQL clients write a missing value. As a name, each could be real.
 _MISSING = ("NA", "N/A", "n/a", "#N/A", "NULL", "null", "NaN", "nan", "None", "-")

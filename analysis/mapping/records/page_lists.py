@@ -6,12 +6,12 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from analysis.mapping.records.cells import cell_text
-from analysis.mapping.records.encoding import find_encoding, open_text
-from analysis.mapping.records.loading import read_table
-from analysis.mapping.records.opening import InputFile
-from pipelines.errors import InputError
-from pipelines.urls import user_url
+from linkcrawl.analysis.mapping.records.cells import cell_text
+from linkcrawl.analysis.mapping.records.encoding import find_encoding, open_text
+from linkcrawl.analysis.mapping.records.loading import read_table
+from linkcrawl.analysis.mapping.records.opening import InputFile
+from linkcrawl.pipelines.errors import InputError
+from linkcrawl.pipelines.urls import user_url
 
 _BINARY_TABLES = (b"PK\x03\x04", b"PAR1")
 _ACCEPT = frozenset({"accept", "accepted", "yes", "y", "true", "1"})

@@ -8,9 +8,9 @@ from typing import Any
 
 import pyarrow as pa
 
-from analysis.mapping.records.opening import InputFile
-from analysis.mapping.records.raw import RawTable, Row
-from pipelines.errors import InputError
+from linkcrawl.analysis.mapping.records.opening import InputFile
+from linkcrawl.analysis.mapping.records.raw import RawTable, Row
+from linkcrawl.pipelines.errors import InputError
 
 _BATCH_ROWS = 16_384
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple, TypeAlias
 
-from analysis.mapping.records.cells import cell_text, header_key
-from pipelines.errors import InputError
+from linkcrawl.analysis.mapping.records.cells import cell_text, header_key
+from linkcrawl.pipelines.errors import InputError
 
 Row: TypeAlias = Sequence[Any]
 

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from analysis.mapping.records.cells import column_text, header_key
-from analysis.mapping.records.raw import RawTable
-from analysis.mapping.records.source import RecordSource
-from pipelines.errors import InputError
+from linkcrawl.analysis.mapping.records.cells import column_text, header_key
+from linkcrawl.analysis.mapping.records.raw import RawTable
+from linkcrawl.analysis.mapping.records.source import RecordSource
+from linkcrawl.pipelines.errors import InputError
 
 _SAMPLE_ROWS = 1_000
 _NAME_HEADERS = ("name", "fullname", "title")  # likeliest first

@@ -7,7 +7,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from pipelines.errors import InputError
+from linkcrawl.pipelines.errors import InputError
 
 # Raise this when the same file would now be read differently, so that cached indexes lapse.
 _READER_VERSION = 1

@@ -10,8 +10,8 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import compute
 
-from analysis.mapping.records.cells import column_text
-from pipelines.errors import InputError
+from linkcrawl.analysis.mapping.records.cells import column_text
+from linkcrawl.pipelines.errors import InputError
 
 _DUPLICATES_NAMED = 5
 # How many cells become Python strings at once while a column is iterated.

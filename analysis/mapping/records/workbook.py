@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
-from analysis.mapping.records.cells import cell_text
-from analysis.mapping.records.opening import InputFile
-from analysis.mapping.records.raw import (
+from linkcrawl.analysis.mapping.records.cells import cell_text
+from linkcrawl.analysis.mapping.records.opening import InputFile
+from linkcrawl.analysis.mapping.records.raw import (
     HEADER_SEARCH_ROWS,
     RawTable,
     Row,
@@ -19,7 +19,7 @@ from analysis.mapping.records.raw import (
     find_header,
     header_fit,
 )
-from pipelines.errors import InputError
+from linkcrawl.pipelines.errors import InputError
 
 _ZERO_PADDED = re.compile("00+")
 

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sql
 
-from analysis.mapping.records.cells import cell_text
-from analysis.mapping.records.database import connect, database_table, find_table
-from analysis.mapping.records.joining import Additions
-from analysis.mapping.records.roles import find_id_column
-from analysis.mapping.records.source import RecordSource
-from pipelines.errors import InputError
+from linkcrawl.analysis.mapping.records.cells import cell_text
+from linkcrawl.analysis.mapping.records.database import connect, database_table, find_table
+from linkcrawl.analysis.mapping.records.joining import Additions
+from linkcrawl.analysis.mapping.records.roles import find_id_column
+from linkcrawl.analysis.mapping.records.source import RecordSource
+from linkcrawl.pipelines.errors import InputError
 
 
 class Change(NamedTuple):

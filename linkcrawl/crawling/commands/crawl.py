@@ -12,9 +12,9 @@ from scrapy.exceptions import UsageError
 
 from linkcrawl.crawling.runner import run_spider, start_logging
 from linkcrawl.output import printable
+from linkcrawl.pipelines.errors import LinkcrawlError
+from linkcrawl.pipelines.store import CrawlBusyError
 from linkcrawl.scheduling.extension import under_scrapyd
-from pipelines.errors import LinkcrawlError
-from pipelines.store import CrawlBusyError
 
 logger = logging.getLogger("linkcrawl")
 

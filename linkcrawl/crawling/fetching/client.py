@@ -21,7 +21,7 @@ from yarl import URL
 from linkcrawl.crawling.credentials import Credentials
 from linkcrawl.crawling.fetching.guard import AddressGuard
 from linkcrawl.crawling.reasons import FetchError, Reason, RefusedError
-from pipelines import urls
+from linkcrawl.pipelines import urls
 
 # RFC 9309 asks a crawler to read at least this much of a robots.txt.
 ROBOTS_BYTES = 500 * 1024

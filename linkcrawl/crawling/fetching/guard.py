@@ -10,7 +10,7 @@ from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
 from aiohttp.abc import AbstractResolver, ResolveResult
 
 from linkcrawl.crawling.reasons import Reason, RefusedError
-from pipelines import urls
+from linkcrawl.pipelines import urls
 
 Address = IPv4Address | IPv6Address
 

@@ -16,7 +16,7 @@ from linkcrawl.crawling.fetching.client import Body, text_headers
 from linkcrawl.crawling.fetching.pacing import Host, retry_after
 from linkcrawl.crawling.reasons import HaltedError, Reason, RefusedError
 from linkcrawl.crawling.run import run_of
-from pipelines.errors import LinkcrawlError
+from linkcrawl.pipelines.errors import LinkcrawlError
 
 # Keys of `Request.meta`.
 BACKOFF: Final = "backoff"  # seconds to wait first

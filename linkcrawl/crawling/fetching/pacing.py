@@ -10,7 +10,7 @@ from email.utils import mktime_tz, parsedate_tz
 
 from scrapy.settings import BaseSettings
 
-from pipelines import urls
+from linkcrawl.pipelines import urls
 
 
 @dataclass(slots=True)

@@ -6,8 +6,8 @@ from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Collection
 
 from linkcrawl.crawling.run import CrawlRun
-from pipelines.items import UrlState
-from pipelines.storing import Visit
+from linkcrawl.pipelines.items import UrlState
+from linkcrawl.pipelines.storing import Visit
 
 # Far more than the writer holds back, so a settled URL is always remembered or committed.
 _REMEMBERED = 10_000

@@ -15,7 +15,7 @@ from scrapy_redis.connection import get_redis
 from scrapy_redis.queue import FifoQueue
 
 from linkcrawl.crawling.fetching.pacing import Host, Pacer
-from pipelines.errors import InputError, LinkcrawlError
+from linkcrawl.pipelines.errors import InputError, LinkcrawlError
 
 _SOCKET_SECONDS = 30
 # What a crawl that nobody resumes leaves behind goes after a day.

@@ -6,7 +6,7 @@ from http import HTTPStatus
 
 from linkcrawl.crawling.frontiers.base import Frontier
 from linkcrawl.crawling.run import CrawlRun
-from pipelines.storing import Visit
+from linkcrawl.pipelines.storing import Visit
 
 # Each read of the store's frontier commits, so it is read in long runs.
 _READ_AT_ONCE = 2_000

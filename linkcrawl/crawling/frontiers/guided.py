@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from analysis.facets.guided import plan
-from analysis.facets.plan import Plan
+from linkcrawl.analysis.facets.guided import plan
+from linkcrawl.analysis.facets.plan import Plan
 from linkcrawl.crawling.frontiers.base import Frontier
 from linkcrawl.crawling.reasons import Reason
 from linkcrawl.crawling.run import CrawlRun
-from pipelines.items import Flag, Page
-from pipelines.storing import Visit
+from linkcrawl.pipelines.items import Flag, Page
+from linkcrawl.pipelines.storing import Visit
 
 
 class GuidedFrontier(Frontier):

@@ -16,8 +16,8 @@ from scrapy import Spider
 from linkcrawl.crawling.frontiers.base import Frontier
 from linkcrawl.crawling.frontiers.board import Board, SharedPacer, connect, explaining_redis
 from linkcrawl.crawling.run import CrawlRun
-from pipelines.errors import InputError, LinkcrawlError
-from pipelines.storing import Visit
+from linkcrawl.pipelines.errors import InputError, LinkcrawlError
+from linkcrawl.pipelines.storing import Visit
 
 _OFFERED_AT_ONCE = 500
 _POLL_SECONDS = 0.1

@@ -23,7 +23,7 @@ from linkcrawl.crawling.run import run_of
 from linkcrawl.extract import PageRefusedError
 from linkcrawl.extract.decoding import to_utf8
 from linkcrawl.extract.limits import check_nesting
-from pipelines.errors import LinkcrawlError
+from linkcrawl.pipelines.errors import LinkcrawlError
 
 # Wide enough for a site's desktop layout, and tall enough to scroll in few steps.
 WIDTH: Final = 1_280

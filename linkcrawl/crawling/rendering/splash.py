@@ -19,8 +19,8 @@ from linkcrawl.crawling.reasons import FetchError, HaltedError, Reason
 from linkcrawl.crawling.rendering import base
 from linkcrawl.crawling.rendering.base import Renderer, RendererDownError, Rendering
 from linkcrawl.crawling.rendering.splash_adapter import SplashRequest
-from pipelines.errors import InputError
-from pipelines.urls import user_url
+from linkcrawl.pipelines.errors import InputError
+from linkcrawl.pipelines.urls import user_url
 
 _PING_SECONDS = 10
 # Past our own limit, Splash still has to write the page out and answer.

@@ -20,7 +20,7 @@ from linkcrawl.crawling.reasons import FetchError, Reason, RefusedError
 from linkcrawl.crawling.rendering.base import NOT_GET_NOTE
 from linkcrawl.crawling.run import run_of
 from linkcrawl.extract.actions import url_acts
-from pipelines import urls
+from linkcrawl.pipelines import urls
 
 # Images, fonts, frames and beacons add no link to a page.
 _STATIC = frozenset(("script", "stylesheet"))

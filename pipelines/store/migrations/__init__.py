@@ -11,7 +11,7 @@ from typing import Final
 from sqlalchemy import Connection
 
 # Oldest first. Listed here so that opening an up-to-date store need not import Alembic.
-REVISIONS: Final = ("0001",)
+REVISIONS: Final = ("0001", "0002")
 
 
 def upgrade(connection: Connection) -> None:

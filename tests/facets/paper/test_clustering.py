@@ -3,9 +3,9 @@ import random
 import numpy as np
 import pytest
 
-from analysis.facets.paper.clustering import cluster
-from analysis.facets.paper.sets import sets_of
 from benchmarks.speed import plain_sets
+from linkcrawl.analysis.facets.paper.clustering import cluster
+from linkcrawl.analysis.facets.paper.sets import sets_of
 
 
 def groups(cited: list[set[int]], threshold: int) -> list[int]:

@@ -2,14 +2,14 @@ from pathlib import Path
 
 import pytest
 
-from analysis.evaluation.attributes import from_listings, score, sweep
-from analysis.facets.item_rule import ItemRule
-from analysis.facets.paper import find_attributes, query_links, sets
+from linkcrawl.analysis.evaluation.attributes import from_listings, score, sweep
+from linkcrawl.analysis.facets.item_rule import ItemRule
+from linkcrawl.analysis.facets.paper import find_attributes, query_links, sets
 from linkcrawl.demo.shop import Shop, ShopOptions
 from linkcrawl.extract import block_of
-from pipelines.errors import InputError
-from pipelines.items import Anchor, Link, Page, Place
-from pipelines.store import Reader
+from linkcrawl.pipelines.errors import InputError
+from linkcrawl.pipelines.items import Anchor, Link, Page, Place
+from linkcrawl.pipelines.store import Reader
 from tests.support.practice import every_page
 from tests.support.stores import stored
 

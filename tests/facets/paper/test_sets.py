@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from analysis.facets.paper import sets
-from analysis.facets.paper.sets import Integers, Sets
+from linkcrawl.analysis.facets.paper import sets
+from linkcrawl.analysis.facets.paper.sets import Integers, Sets
 
 UNIVERSE = 200
 

@@ -1,7 +1,7 @@
 import pytest
 
-from analysis.mapping.records import RecordSource
-from analysis.mapping.records.joining import Additions, join
+from linkcrawl.analysis.mapping.records import RecordSource
+from linkcrawl.analysis.mapping.records.joining import Additions, join
 
 FOUND = Additions(["url"], {"1": ["http://a.test/ann"], "2": ["http://a.test/bo"]})
 

@@ -9,8 +9,8 @@ import pyarrow as pa
 import pytest
 from pyarrow import parquet
 
-from analysis.mapping.records import RecordSource, load_records
-from pipelines.errors import InputError
+from linkcrawl.analysis.mapping.records import RecordSource, load_records
+from linkcrawl.pipelines.errors import InputError
 
 CLEAN = 'id,name,aliases\n007,José Núñez,Pepe Núñez|J. Núñez\n12,"Quill, Tobin",\n'
 PEOPLE = [("007", "José Núñez", "Pepe Núñez|J. Núñez"), ("12", "Quill, Tobin", "")]

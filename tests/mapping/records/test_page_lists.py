@@ -1,7 +1,7 @@
 import pytest
 
-from analysis.mapping.records import Decisions, read_decisions, read_destinations
-from pipelines.errors import InputError
+from linkcrawl.analysis.mapping.records import Decisions, read_decisions, read_destinations
+from linkcrawl.pipelines.errors import InputError
 
 HEADER = "url,record_id,decision\n"
 

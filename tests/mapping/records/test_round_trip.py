@@ -6,8 +6,8 @@ import io
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from analysis.mapping.records import RecordSource, load_records
-from analysis.mapping.records.cells import cell_text, column_text
+from linkcrawl.analysis.mapping.records import RecordSource, load_records
+from linkcrawl.analysis.mapping.records.cells import cell_text, column_text
 
 NAMES = st.text("ab é,;|\t\"'\n", min_size=1, max_size=8).filter(str.strip)
 

@@ -6,8 +6,8 @@ import polars
 import pyarrow as pa
 import pytest
 
-from analysis.mapping.records import Records, RecordSource
-from pipelines.errors import InputError
+from linkcrawl.analysis.mapping.records import Records, RecordSource
+from linkcrawl.pipelines.errors import InputError
 
 
 @pytest.mark.parametrize("gap", [None, float("nan"), np.float32("nan"), pandas.NA, pandas.NaT, " "])

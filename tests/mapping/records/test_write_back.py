@@ -1,10 +1,10 @@
 import pytest
 import sqlalchemy as sql
 
-from analysis.mapping.records import RecordSource, load_records
-from analysis.mapping.records.joining import Additions
-from analysis.mapping.records.write_back import Change, write_back
-from pipelines.errors import InputError
+from linkcrawl.analysis.mapping.records import RecordSource, load_records
+from linkcrawl.analysis.mapping.records.joining import Additions
+from linkcrawl.analysis.mapping.records.write_back import Change, write_back
+from linkcrawl.pipelines.errors import InputError
 
 FOUND = Additions(["url", "email"], {"1": ["http://a.test/", "a@a.test"], "2": ["http://b/'", ""]})
 BEFORE = [(1, "Ann", "mine"), (2, "Bo", None), (3, "Cy", None)]

@@ -1,18 +1,14 @@
-"""Start the real site programs of `benchmarks/sites`, each in its own environment."""
+"""The real site programs of `benchmarks/sites`, each of which runs in its own environment."""
 
 from __future__ import annotations
 
 import shutil
-import socket
-import subprocess
 import sys
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from linkcrawl.analysis.evaluation.attributes import Fact, read_facts
+from linkcrawl.analysis.evaluation.attributes import Fact
 
 
 class Program(NamedTuple):
@@ -93,36 +89,20 @@ class KnownSite(NamedTuple):
     unjudged: frozenset[str] = frozenset()  # items that come or go during the crawl
 
 
-@contextmanager
-def real_site(name: str, workdir: Path) -> Iterator[KnownSite]:
+def script_command(name: str, port: int, workdir: Path) -> list[str]:
+    """What starts a program. It writes `truth.csv` in `workdir`, and prints `ready <start URL>`."""
+    restart = workdir / name / "serve"  # left by a script whose site can be served as it is
+    if restart.exists():
+        return [str(restart)]
     uv = shutil.which("uv") or shutil.which("uv", path=Path(sys.executable).parent)
     if uv is None:
         sys.exit("The real sites are installed by uv. Run: pip install uv")
-    script, truth_file = Path(__file__).parent / "sites" / f"{name}.py", workdir / "truth.csv"
-    flags = [f"--port={_free_port()}", f"--truth={truth_file}", f"--workdir={workdir}"]
-    command = [uv, "run", "--quiet", "--script", str(script), *flags]
-    log = workdir / "site.log"
-    with (
-        log.open("w") as errors,
-        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors, text=True) as server,
-    ):
-        try:
-            ready = next((line for line in server.stdout or () if line.startswith("ready ")), None)
-            if ready is None:
-                raise RuntimeError(f"{name} did not start:\n{log.read_text()[-2000:]}")
-            truth, program = read_facts(truth_file), PROGRAMS[name]
-            least = program.floor or floor(truth, program.page_size)
-            yield KnownSite(name, ready.split()[1], truth, least, program.item_pattern)
-        finally:
-            server.terminate()
+    script = Path(__file__).parent / "sites" / f"{name}.py"
+    flags = [f"--port={port}", f"--truth={workdir / 'truth.csv'}", f"--workdir={workdir}"]
+    return [uv, "run", "--quiet", "--script", str(script), *flags]
 
 
 def floor(truth: list[Fact], page_size: int) -> int:
     """The listing pages needed to read the whole catalogue once, and each value once."""
     sizes = [len({url for url, _, _ in truth}), *Counter(fact[1:] for fact in truth).values()]
     return sum(-(-size // page_size) for size in sizes)
-
-
-def _free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return int(listener.getsockname()[1])

@@ -1,6 +1,7 @@
 """Measure `linkcrawl attributes URL --skip-item-pages`, beside the paper's method.
 
-sites    real site programs (needs uv, and for some PHP or MariaDB: see benchmarks/sites)
+sites    real site programs (needs uv, and for some PHP or MariaDB: see benchmarks/sites),
+         or folders that hold a program of your own (see benchmarks/replay.py)
 shops    generated shops in every style, with every hazard
 stock    the same, while 5% of the stock changes
 holes    exhaustive crawls of small shops, less 20% of their listing pages
@@ -13,13 +14,16 @@ import argparse
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.accuracy import attributes_runs as runs
 from benchmarks.measuring import markdown
-from benchmarks.real_sites import PROGRAMS, KnownSite, real_site
+from benchmarks.real_sites import PROGRAMS, KnownSite
+from benchmarks.replay import Replay
 from linkcrawl.demo.shop import STYLES, Shop, ShopOptions
 
+_PAPER_PAGES = 3000
 _CHURN = 0.05
 _MISSING_SHARE = 0.2
 # Small enough to crawl to the end, although filter links keep the order of the clicks. Only with
@@ -77,15 +81,24 @@ def _arguments() -> argparse.Namespace:
     parser.add_argument("names", nargs="*", help="which sites or styles; default: all")
     parser.add_argument("--seeds", type=int, nargs="+", default=[1000], metavar="N")
     parser.add_argument(
+        "--records",
+        type=Path,
+        metavar="DIR",
+        help="keep the real sites' replies here, and start a site only for one that is missing",
+    )
+    parser.add_argument(
         "--paper-pages",
         type=int,
-        default=3000,
         metavar="N",
-        help="the most pages of an exhaustive crawl; 0 leaves the paper's method out",
+        help="the most pages of an exhaustive crawl; 0 leaves the paper's method out"
+        " (default: 3000, or 0 with --records)",
     )
-    args = parser.parse_args()
+    args = parser.parse_intermixed_args()
+    if args.paper_pages is None:
+        args.paper_pages = 0 if args.records else _PAPER_PAGES
     known = PROGRAMS if args.suite == "sites" else STYLES
-    if unknown := set(args.names) - set(known):
+    folders = {name for name in args.names if args.suite == "sites" and Path(name).is_dir()}
+    if unknown := set(args.names) - set(known) - folders:
         parser.error(f"no {', '.join(sorted(unknown))}; choose from {', '.join(known)}")
     args.names = args.names or ([_LARGE_SHOP.style] if args.suite == "large" else list(known))
     return args
@@ -94,10 +107,18 @@ def _arguments() -> argparse.Namespace:
 def _lines(args: argparse.Namespace) -> Iterator[Line]:
     for name in args.names:
         if args.suite == "sites":
-            with runs.scratch() as workdir, real_site(name, workdir) as site:
-                yield Line(name, site.floor, runs.guided(site), _paper(site, args.paper_pages))
+            yield _on_real_site(name, args.records, args.paper_pages)
         else:
             yield from (_on_shop(args.suite, name, seed, args.paper_pages) for seed in args.seeds)
+
+
+def _on_real_site(name: str, records: Path | None, paper_pages: int) -> Line:
+    with (
+        runs.scratch() as scratch,
+        Replay(records or scratch, name) as replay,
+        replay.serving() as site,
+    ):
+        return Line(site.name, site.floor, runs.guided(site), _paper(site, paper_pages))
 
 
 def _on_shop(suite: str, style: str, seed: int, paper_pages: int) -> Line:
@@ -134,7 +155,7 @@ def _misses(line: Line, target: Target) -> list[str]:
         "precision": score.precision >= target.precision,
         "recall": score.recall >= target.recall,
         "named": score.named >= target.named,
-        "requests": spare is None or requests <= 1.5 * line.floor + spare,
+        "requests": spare is None or not line.floor or requests <= 1.5 * line.floor + spare,
         "memory": peak_mb < target.peak_mb,
     }
     return [name for name, holds in met.items() if not holds]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import shlex
 from collections.abc import Mapping
 from datetime import date
 from functools import partial
@@ -42,7 +43,16 @@ def install_npm(run: Run, packages: Mapping[str, str], **project: object) -> Non
 
 
 def serve_folder(run: Run, folder: Path, start_path: str = "/") -> None:
+    _leave_restart_script(run, folder, start_path)
     handler = partial(_QuietHandler, directory=str(folder))
     with ThreadingHTTPServer((HOST, run.port), handler) as server:
         run.ready(start_path)
         server.serve_forever()
+
+
+def _leave_restart_script(run: Run, folder: Path, start_path: str) -> None:
+    """A built site needs no second build, so a replay starts it with this script."""
+    server = ["python3", "-m", "http.server", "-b", HOST, "-d", str(folder), str(run.port)]
+    ready = ["echo", "ready", run.base + start_path]
+    write(run.workdir / "serve", f"#!/bin/sh\n{shlex.join(ready)}\nexec {shlex.join(server)}\n")
+    (run.workdir / "serve").chmod(0o755)

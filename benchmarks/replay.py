@@ -25,7 +25,7 @@ import threading
 import time
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from http.client import HTTPConnection
 from http.cookiejar import CookieJar
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -283,6 +283,10 @@ class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
     server: _Server
+
+    def handle(self) -> None:
+        with suppress(ConnectionError):  # A crawl that stops leaves requests unanswered.
+            super().handle()
 
     def do_GET(self) -> None:
         reply = self._reply(self.rfile.read(int(self.headers.get("Content-Length", 0))))

@@ -19,7 +19,8 @@ from linkcrawl.demo.server import serve
 from linkcrawl.demo.shop import Shop
 from linkcrawl.pipelines.store import Store
 
-_CRAWL_FLAGS = ("--skip-item-pages", "--delay", "0")
+# A replayed site may have to be started, or even installed, to answer a request.
+_CRAWL_FLAGS = ("--skip-item-pages", "--delay", "0", "-s", "DOWNLOAD_TIMEOUT=900")
 
 
 class Trial(NamedTuple):

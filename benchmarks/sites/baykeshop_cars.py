@@ -40,7 +40,7 @@ def populate() -> Iterator[tuple[str, str, str]]:
 
 
 def main() -> None:
-    run = Run(__doc__)
+    run = Run(__doc__, reuse=True)
     contrib = ("auth", "contenttypes", "sessions", "messages", "staticfiles")
     settings.configure(
         **run.django_settings(),
@@ -64,11 +64,12 @@ def main() -> None:
     from django.urls import include, path
 
     urlpatterns.extend([path("admin/", admin.site.urls), path("", include("baykeshop.urls"))])
-    with redirect_stdout(sys.stderr):
-        call_command("migrate", verbosity=0)
-        call_command("initdata")
-    with django.db.transaction.atomic():
-        run.write_truth(populate())
+    if not run.is_filled:
+        with redirect_stdout(sys.stderr):
+            call_command("migrate", verbosity=0)
+            call_command("initdata")
+        with django.db.transaction.atomic():
+            run.write_truth(populate())
     run.serve_django("/")
 
 

@@ -101,13 +101,14 @@ def populate() -> Iterator[tuple[str, str, str]]:
 
 
 def main() -> None:
-    run = Run(__doc__)
+    run = Run(__doc__, reuse=True)
     conventions = locale.localeconv() | MONEY
     locale.localeconv = lambda: conventions
     configure(run)
-    call_command("migrate", verbosity=0)
-    with django.db.transaction.atomic():
-        run.write_truth(populate())
+    if not run.is_filled:
+        call_command("migrate", verbosity=0)
+        with django.db.transaction.atomic():
+            run.write_truth(populate())
     run.serve_django("/")
 
 

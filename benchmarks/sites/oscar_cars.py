@@ -178,11 +178,12 @@ def truth() -> Iterator[tuple[str, str, str]]:
 
 
 def main() -> None:
-    run = Run(__doc__)
+    run = Run(__doc__, reuse=True)
     configure(run)
     repair_last_page()
-    populate()
-    run.write_truth(truth())
+    if not run.is_filled:
+        populate()
+        run.write_truth(truth())
     run.serve_django("/catalogue/")
 
 

@@ -39,7 +39,7 @@ def configure(run: Run) -> None:
     from django.conf import settings
 
     os.environ["SHUUP_WORKBENCH_BASE_DIR"] = str(run.workdir / "base")
-    (run.workdir / "base").mkdir()
+    (run.workdir / "base").mkdir(exist_ok=True)
     from shuup_workbench.settings import base_settings
 
     stock = {name: value for name, value in vars(base_settings).items() if name.isupper()}
@@ -94,19 +94,20 @@ def populate(shop: Any) -> Iterator[tuple[str, str, str]]:
 
 
 def main() -> None:
-    run = Run(__doc__)
+    run = Run(__doc__, reuse=True)
     if not find_spec("shuup"):
         install = [sys.executable, "-m", "pip", "install", "--quiet"]
         call([*install, "shuup==3.1.0"])
         call([*install, "django-enumfields==2.1.1"])  # The release that Shuup asks for needs 3.8.
         importlib.invalidate_caches()
     configure(run)
-    shop = open_shop()
 
     from django.db import transaction
 
-    with transaction.atomic():
-        run.write_truth(populate(shop))
+    if not run.is_filled:
+        shop = open_shop()
+        with transaction.atomic():
+            run.write_truth(populate(shop))
     run.serve_django("/")
 
 

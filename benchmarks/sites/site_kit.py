@@ -68,9 +68,12 @@ def cars() -> list[Car]:
 
 
 class Run:
-    """The command line of a site script. `workdir` is an empty folder of this site's own."""
+    """The command line of a site script. `workdir` is a folder of this site's own.
 
-    def __init__(self, description: str | None) -> None:
+    It is emptied, unless the script can `reuse` it and an earlier run filled it for this port.
+    """
+
+    def __init__(self, description: str | None, *, reuse: bool = False) -> None:
         parser = argparse.ArgumentParser(description=description)
         parser.add_argument("--port", type=int, required=True)
         parser.add_argument("--truth", type=Path, required=True)
@@ -80,8 +83,11 @@ class Run:
         self.base = f"http://{HOST}:{self.port}"
         self.workdir: Path = args.workdir.resolve() / Path(sys.argv[0]).stem
         self._truth: Path = args.truth.resolve()
-        shutil.rmtree(self.workdir, ignore_errors=True)
-        self.workdir.mkdir(parents=True)
+        self._filled = self.workdir / f"filled-for-{self.port}"
+        self.is_filled = reuse and self._filled.exists() and self._truth.exists()
+        if not self.is_filled:
+            shutil.rmtree(self.workdir, ignore_errors=True)
+            self.workdir.mkdir(parents=True)
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that child servers are stopped
 
     def write_truth(self, rows: Iterable[tuple[str, str, object]]) -> None:
@@ -92,6 +98,7 @@ class Run:
             out.writerows((self.base + path, name, value) for path, name, value in rows)
 
     def ready(self, start_path: str) -> None:
+        self._filled.touch()
         print(f"ready {self.base}{start_path}", flush=True)
 
     def serve_wsgi(self, app: Any, start_path: str) -> None:

@@ -32,9 +32,12 @@ replaced only once the new one is whole.
 | Extension of `-o` | Format |
 |---|---|
 | `.csv`, `.tsv` | UTF-8. A cell that a spreadsheet would run, such as `=1+1`, gets a leading `'`. |
-| `.jsonl` | One object a line, with the text unchanged. These three may end in `.gz`. |
+| `.excel.csv` | The same after a byte-order mark, without which Excel shows accents wrongly. |
+| `.jsonl` | One object a line, with the text unchanged. This, `.csv` and `.tsv` may end in `.gz`. |
 | `.parquet` | Typed columns, with the text unchanged. |
 | `.xlsx` | Text cells, never formulas. At most 1,048,575 rows. |
+
+A workbook cuts a cell at 32,767 characters, and a warning names the first such cell.
 
 Only `.jsonl` and `.parquet` keep control characters. The other formats spell them out, so that ESC
 becomes `\\x1b`, but keep tabs and line ends. Standard output also spells out carriage returns and

@@ -6,6 +6,12 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, TypeVar
 
 
+class OwnText(str):
+    """A cell of the user's own table, which goes back to them with as little change as is safe."""
+
+    __slots__ = ()
+
+
 class AttributeRow(NamedTuple):
     """One value of one item."""
 

@@ -55,7 +55,7 @@ output_option = click.option(
     "-o",
     "--output",
     type=OutputFile(check_output, allow_dash=True),
-    help="Write to a .csv, .tsv, .jsonl, .parquet or .xlsx file. "
+    help="Write to a .csv, .tsv, .jsonl, .parquet or .xlsx file, or for Excel to .excel.csv. "
     "Without it, a terminal gets a table and a pipe gets CSV.",
 )
 

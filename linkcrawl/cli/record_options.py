@@ -37,10 +37,31 @@ _OPTIONS = (
     ),
     click.option("--table", metavar="NAME", help="The database's table, or the workbook's sheet."),
     click.option(
-        "--encoding", metavar="NAME", help="Of a text file. Default: found from its bytes."
+        "--encoding",
+        metavar="NAME",
+        help="Of a text file, such as cp1252. Default: UTF-8, or what its byte-order mark says.",
+    ),
+    click.option(
+        "--format",
+        metavar="ENDING",
+        help="Such as xlsx, jsonl or csv.gz. Default: the end of the file's name, else csv.",
+    ),
+    click.option(
+        "--delimiter",
+        metavar="CHARACTER|tab",
+        help="What separates a CSV file's cells. Default: the one in its header.",
     ),
 )
-_FIELDS = ("column", "id_column", "alias_column", "context", "table", "encoding")
+_FIELDS = (
+    "column",
+    "id_column",
+    "alias_column",
+    "context",
+    "table",
+    "encoding",
+    "format",
+    "delimiter",
+)
 
 
 def record_options(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -66,7 +87,7 @@ def _readable_twice(location: str) -> Iterator[str]:
         yield location
         return
     with tempfile.TemporaryDirectory() as folder:
-        copy = Path(folder, "piped-records")
+        copy = Path(folder, "piped-records" + "".join(Path(location).suffixes))
         with click.open_file(location, "rb") as pipe, copy.open("wb") as file:
             shutil.copyfileobj(pipe, file)
         yield str(copy)

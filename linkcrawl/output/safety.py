@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from linkcrawl.pipelines.results import OwnText
+
 # C0 and C1 controls but tab and line feed, the marks that reorder text, and lone surrogates.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 # The controls but tab and line ends, and whatever else XML, and so a workbook, cannot hold.
@@ -11,6 +13,9 @@ _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\
 _FORMULA = re.compile(r"\s*[=+\-@]")
 # "-5", "-20 °C" and "+44 20 7946" hold no operator and no call, so they are left as they are.
 _SIGNED_QUANTITY = re.compile(r"[+-](?:[\d.][^(|!=<>+\-*/^&]*)?")
+# Without "=", a call or a link to another program or file, a spreadsheet can at most do sums.
+_CALL_OR_LINK = re.compile(r"[^\W\d][\d.\s]*\(|[|!\[]")
+_QUOTED_TEXT = re.compile(r'="[^"]*"')  # how exports keep the zeros of "007"
 
 
 def printable(text: str) -> str:
@@ -24,8 +29,20 @@ def without_controls(text: str) -> str:
 
 
 def inert(text: str) -> str:
-    """Put an apostrophe before a CSV cell that a spreadsheet would take for a formula."""
-    return f"'{text}" if _FORMULA.match(text) and not _SIGNED_QUANTITY.fullmatch(text) else text
+    """A CSV cell, with an apostrophe before it if a spreadsheet would take it for a formula.
+
+    The user's own cell, such as "+1-555-0100" or "@ann", gets one only if the formula could act.
+    """
+    shown = without_controls(text)
+    if not _FORMULA.match(shown) or _SIGNED_QUANTITY.fullmatch(shown):
+        return shown
+    return shown if isinstance(text, OwnText) and not _could_act(shown) else f"'{shown}"
+
+
+def _could_act(formula: str) -> bool:
+    if formula.lstrip().startswith("="):
+        return not _QUOTED_TEXT.fullmatch(formula)
+    return bool(_CALL_OR_LINK.search(formula))
 
 
 def _spell_out(match: re.Match[str]) -> str:

@@ -9,8 +9,8 @@ from collections import Counter
 from itertools import islice
 from typing import Any
 
-from linkcrawl.output.formats import Columns, Rows, write_delimited
 from linkcrawl.output.safety import printable
+from linkcrawl.output.writers import Columns, Rows, write_delimited
 
 # A table is for a first look. More rows than this would scroll its head out of reach.
 TABLE_ROWS = 200

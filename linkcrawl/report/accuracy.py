@@ -12,7 +12,7 @@ from linkcrawl.analysis.facets.item_rule import ItemRule
 from linkcrawl.analysis.mapping.options import MapOptions
 from linkcrawl.analysis.mapping.records import RecordSource
 from linkcrawl.analysis.mapping.records.formats import open_file
-from linkcrawl.analysis.mapping.records.opening import InputFile
+from linkcrawl.analysis.mapping.records.input_file import InputFile
 from linkcrawl.locations import cache_folder
 from linkcrawl.pipelines.errors import InputError
 from linkcrawl.pipelines.results import AttributeRow, MappingRow, Outcome

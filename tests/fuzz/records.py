@@ -8,6 +8,7 @@ import gzip
 import sys
 import tempfile
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 
 import atheris
@@ -23,6 +24,7 @@ with atheris.instrument_imports(include=["analysis", "pipelines"]):
     from linkcrawl.output import write_rows
     from linkcrawl.pipelines.errors import InputError
 
+FORMATS = ("csv", "csv.gz", "json", "parquet", "xlsx", "xml")
 TEXT_SEEDS = [
     b'id,name,aliases\n007,"Quill, Tobin",T. Quill|Toby\n2,Jos\xc3\xa9,\n',
     b'sep=;\r\nStaff;;\r\n\r\nID;First name;Surname;Year\r\n="01";Jos\xe9;N\xfa\xf1ez;NA\r\n',
@@ -48,7 +50,8 @@ def write_seeds(corpus: Path) -> None:
 
 def read_every_way(path: Path, data: bytes) -> None:
     path.write_bytes(data)
-    for source in RecordSource(str(path)), RecordSource(str(path), "name"):
+    for format, column in product(FORMATS, (None, "name")):
+        source = RecordSource(str(path), column, format=format)
         with suppress(InputError):
             records = load_records(source)
             assert len(set(records.ids)) == len(records.names) == len(records.aliases)

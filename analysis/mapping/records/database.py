@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import sqlalchemy as sql
+from sqlalchemy.dialects.postgresql.base import PGInspector
 from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
 from linkcrawl.analysis.mapping.records.raw import Preset, RawTable, Row
@@ -38,6 +39,10 @@ def connect(source: RecordSource) -> Iterator[sql.Connection]:
     try:
         engine = sql.create_engine(url, poolclass=sql.NullPool)
         with engine.connect() as connection:
+            if engine.dialect.driver == "psycopg":
+                from linkcrawl.analysis.mapping.records.postgres_times import read_any_time
+
+                read_any_time(connection.connection.driver_connection)
             yield connection
     except ModuleNotFoundError as error:
         if error.name == "psycopg":  # one of our extras, which the command line explains
@@ -56,7 +61,7 @@ def find_table(
     schema, name = None, source.table
     if name and name.partition(".")[0] in inspector.get_schema_names() and "." in name:
         schema, _, name = name.partition(".")
-    tables = sorted([*inspector.get_table_names(schema), *inspector.get_view_names(schema)])
+    tables = _relations(inspector, schema)
     fitting = [table for table in tables if table == name] or [
         table for table in tables if name is None or table.lower() == name.lower()
     ]
@@ -66,6 +71,16 @@ def find_table(
     names = [each["name"] for each in inspector.get_columns(fitting[0], schema)]
     primary_key = inspector.get_pk_constraint(fitting[0], schema)["constrained_columns"]
     return sql.table(fitting[0], *map(sql.column, names), schema=schema), primary_key
+
+
+def _relations(inspector: sql.Inspector, schema: str | None) -> list[str]:
+    """The names of all that can be read like a table."""
+    names = [*inspector.get_table_names(schema), *inspector.get_view_names(schema)]
+    with suppress(NotImplementedError):
+        names += inspector.get_materialized_view_names(schema)
+    if isinstance(inspector, PGInspector):
+        names += inspector.get_foreign_table_names(schema)
+    return sorted(names)
 
 
 def _url_of(location: str) -> sql.URL:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 from linkcrawl.analysis.mapping.records.cells import cell_text
@@ -10,8 +12,20 @@ from linkcrawl.analysis.mapping.records.formats import open_source
 from linkcrawl.analysis.mapping.records.raw import RawTable, Row, batches
 from linkcrawl.analysis.mapping.records.roles import find_id_column
 from linkcrawl.analysis.mapping.records.source import RecordSource
+from linkcrawl.pipelines.results import OwnText
 
 _INT64 = range(-(2**63), 2**63)
+_TYPED_CELLS = (int, float, Decimal, date, time, timedelta)
+# Each type of column, with the types of cell that it can hold.
+_COLUMN_TYPES: dict[type, set[type]] = {
+    str: {str},
+    bool: {bool},
+    int: {int},
+    float: {int, float},
+    date: {date},
+    datetime: {date, datetime},
+    time: {time},
+}
 
 
 class Additions(NamedTuple):
@@ -37,7 +51,7 @@ def join(
             position = len(header)
             header.append(name)
             types.append(str)
-        types[position] = str
+        types[position] = str if types[position] is str else object
         targets.append(position)
     id_column = find_id_column(table, source)
 
@@ -45,36 +59,40 @@ def join(
         padding = [None] * (len(header) - len(table.header))
         for number, row in enumerate(table.rows(), 1):
             record_id = str(number) if id_column is None else cell_text(row[id_column])
-            cells = [*row, *padding]
+            cells = [*map(_own_cell, row), *padding]
             for position, new in zip(targets, additions.by_record.get(record_id, ()), strict=False):
                 if new and (overwrite or not cell_text(cells[position])):
                     cells[position] = new
-            yield [_as(kind, cell) for kind, cell in zip(types, cells, strict=True)]
+            yield cells
 
     return dict(zip(_distinct(header), types, strict=True)), rows()
 
 
 def _column_types(table: RawTable) -> list[type]:
-    """Numbers and truth values keep their type. A column of anything else becomes text."""
+    """The type that a column's cells share, or `object` where they differ."""
     seen: list[set[type]] = [set() for _ in table.header]
     for batch in batches(table.rows()):
         for types, cells in zip(seen, zip(*batch, strict=True), strict=True):
-            types.update(map(type, cells))
-            if int in types and any(type(c) is int and c not in _INT64 for c in cells):
-                types.add(str)
-        if all(str in types for types in seen):
-            break
+            types.update(map(_type_of, cells))
     return [_common_type(types - {type(None)}) for types in seen]
 
 
+def _type_of(cell: Any) -> type:
+    if type(cell) is int and cell not in _INT64:
+        return object
+    return object if getattr(cell, "tzinfo", None) else type(cell)
+
+
 def _common_type(types: set[type]) -> type:
-    if types in ({int}, {bool}):
-        return types.pop()
-    return float if types and types <= {int, float} else str
+    fitting = (kind for kind, members in _COLUMN_TYPES.items() if types <= members)
+    return next(fitting, object)
 
 
-def _as(kind: type, cell: Any) -> Any:
-    return cell if kind is not str or cell is None or type(cell) is str else cell_text(cell)
+def _own_cell(cell: Any) -> Any:
+    """A cell of the user's. One that no format has a type for, such as a list, becomes text."""
+    if cell is None or isinstance(cell, _TYPED_CELLS):
+        return cell
+    return OwnText(cell if isinstance(cell, str) else cell_text(cell))
 
 
 def _distinct(header: Sequence[str]) -> list[str]:

@@ -20,7 +20,7 @@ from linkcrawl.analysis.mapping.records.cells import (
     without_markup,
 )
 from linkcrawl.analysis.mapping.records.formats import open_file, open_source
-from linkcrawl.analysis.mapping.records.opening import InputFile
+from linkcrawl.analysis.mapping.records.input_file import InputFile
 from linkcrawl.analysis.mapping.records.raw import RawTable, batches
 from linkcrawl.analysis.mapping.records.roles import Roles, find_roles
 from linkcrawl.analysis.mapping.records.source import RecordSource

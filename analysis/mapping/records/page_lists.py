@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from linkcrawl.analysis.mapping.records.cells import cell_text
-from linkcrawl.analysis.mapping.records.encoding import find_encoding, open_text
+from linkcrawl.analysis.mapping.records.formats import is_delimited
+from linkcrawl.analysis.mapping.records.input_file import InputFile
 from linkcrawl.analysis.mapping.records.loading import read_table
-from linkcrawl.analysis.mapping.records.opening import InputFile
+from linkcrawl.analysis.mapping.records.text_lines import text_lines
 from linkcrawl.pipelines.errors import InputError
 from linkcrawl.pipelines.urls import user_url
 
-_BINARY_TABLES = (b"PK\x03\x04", b"PAR1")
 _ACCEPT = frozenset({"accept", "accepted", "yes", "y", "true", "1"})
 _REJECT = frozenset({"reject", "rejected", "no", "n", "false", "0"})
 # Our own CSV files put an apostrophe before an id that a spreadsheet would take for a formula.
@@ -66,10 +66,9 @@ def read_decisions(path: Path) -> Decisions:
 
 def _url_lines(file: InputFile) -> list[str]:
     """The lines of a plain list, or none if the file is a table. A URL may hold commas."""
-    if file.head(4).startswith(_BINARY_TABLES):
+    if not is_delimited(file):
         return []
-    with open_text(file, find_encoding(file, None)[0]) as text:
-        lines = [cell_text(line) for line in text]
+    lines = map(cell_text, text_lines(file))
     urls = [line.strip('"') for line in lines if line and not line.startswith("#")]
     # A first line such as "example.edu/ann" is a URL that lacks its scheme, not a header.
     return urls if urls and re.match(r"(?i)https?://|[\w-]+(?:\.[\w-]+)+(?:/|$)", urls[0]) else []

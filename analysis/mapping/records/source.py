@@ -10,7 +10,7 @@ from pathlib import Path
 from linkcrawl.pipelines.errors import InputError
 
 # Raise this when the same file would now be read differently, so that cached indexes lapse.
-_READER_VERSION = 1
+_READER_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,9 @@ class RecordSource:
     alias_column: str | None = None
     context: tuple[str, ...] = ()
     table: str | None = None  # of a database, or the sheet of a workbook
-    encoding: str | None = None  # of a text file; found from its bytes by default
+    encoding: str | None = None  # of a text file; UTF-8 by default
+    format: str | None = None  # such as "xlsx" or "csv.gz"; by default the end of the file's name
+    delimiter: str | None = None  # of a CSV file; by default the one in its header
 
     def __post_init__(self) -> None:
         """Take a Path for the location, and one name or any list of them for the context."""
@@ -58,6 +60,6 @@ class RecordSource:
             str(path.resolve()),
             (status.st_size, status.st_mtime_ns, status.st_ctime_ns),
             (self.column, self.id_column, self.alias_column, self.context),
-            (self.table, self.encoding),
+            (self.table, self.encoding, self.format, self.delimiter),
         )
         return hashlib.blake2b(repr(identity).encode(), digest_size=16).hexdigest()

@@ -1,15 +1,18 @@
 import bz2
 import gzip
 import json
+import lzma
 import os
 import threading
+import tracemalloc
+from datetime import datetime
 
-import openpyxl
 import pyarrow as pa
 import pytest
 from pyarrow import parquet
 
 from linkcrawl.analysis.mapping.records import RecordSource, load_records
+from linkcrawl.analysis.mapping.records.formats import open_source
 from linkcrawl.pipelines.errors import InputError
 
 CLEAN = 'id,name,aliases\n007,José Núñez,Pepe Núñez|J. Núñez\n12,"Quill, Tobin",\n'
@@ -18,8 +21,8 @@ PEOPLE = [("007", "José Núñez", "Pepe Núñez|J. Núñez"), ("12", "Quill, To
 
 @pytest.fixture
 def load(tmp_path):
-    def load(content, column="name", **options):
-        path = tmp_path / "records"
+    def load(content, column="name", name="records.csv", **options):
+        path = tmp_path / name
         if content is not None:
             path.write_bytes(content.encode() if isinstance(content, str) else content)
         return load_records(RecordSource(str(path), column, **options))
@@ -38,11 +41,11 @@ def with_separator(separator):
 VARIANTS = {
     "clean": CLEAN,
     "windows": CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
-    "old mac": CLEAN.replace("\n", "\r").encode("mac_roman"),
-    "cp1252": CLEAN.encode("cp1252"),
+    "old mac": CLEAN.replace("\n", "\r"),
     "unicode text": with_separator("\t").encode("utf-16"),
-    "utf-16 without a mark": CLEAN.encode("utf-16-le"),
     "semicolons": with_separator(";"),
+    "bars": with_separator("|").replace("Pepe Núñez|J. Núñez", '"Pepe Núñez|J. Núñez"'),
+    "commas in a title": "Staff, by name, 2024\n" + with_separator(";").replace('"', ""),
     "excel hint": "sep=;\n" + with_separator(";"),
     "title rows": 'Staff list\n"Exported" today,by,me\n\n' + CLEAN,
     "padded title rows": "Name,,\n,,\n" + CLEAN,
@@ -57,11 +60,13 @@ VARIANTS = {
     "missing value marker": CLEAN.replace('Tobin",', 'Tobin",NA'),
     "two files joined": CLEAN.replace("\n12", "\n\ufeffid,name,aliases\n12"),
     "footer": CLEAN + "2 rows,,\n",
-    "gzip": gzip.compress(CLEAN.encode()),
-    "bzip2": bz2.compress(CLEAN.encode()),
-    "json lines": '{"id": "007", "name": "José Núñez", "aliases": ["Pepe Núñez", "J. Núñez"]}\n\n'
+    "records.csv.gz": gzip.compress(CLEAN.encode()),
+    "records.v2.TXT.bz2": bz2.compress(CLEAN.encode()),
+    "records.xz": lzma.compress(CLEAN.encode()),
+    "records.jsonl": '{"id": "007", "name": "José Núñez",'
+    ' "aliases": ["Pepe Núñez", "J. Núñez"]}\n\n'
     '{"name": "Quill, Tobin", "id": 12.0}\n',
-    "json list": json.dumps(
+    "records.json": json.dumps(
         [dict(zip(("id", "name", "aliases"), row, strict=True)) for row in PEOPLE], indent=2
     ),
 }
@@ -69,7 +74,8 @@ VARIANTS = {
 
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_variant_reads_as_the_clean_file(load, variant):
-    assert triples(load(VARIANTS[variant], alias_column="aliases")) == PEOPLE
+    name = variant if variant.startswith("records.") else "records"
+    assert triples(load(VARIANTS[variant], name=name, alias_column="aliases")) == PEOPLE
 
 
 @pytest.mark.parametrize(
@@ -77,17 +83,72 @@ def test_variant_reads_as_the_clean_file(load, variant):
     [
         (["Łukasz Wąsik", "Michał Żółć"], "cp1250"),
         (["Søren Müller", "Siobhán O’Hara", "Žofia Šul"], "cp1252"),
+        (["José Núñez"], "mac_roman"),
+        (["Ann", "Bo"], "utf-16-le"),
         (["Иван Петров", "Мария Сидорова", "Алексей Смирнов", "Ольга Кузнецова"], "cp1251"),
     ],
 )
-def test_legacy_encoding_is_found_and_reported(load, names, encoding):
-    records = load("\n".join(["name", *names]).encode(encoding))
-    assert list(records.names) == names
-    assert "--encoding" in records.notes[0]
+def test_another_encoding_is_asked_for_and_then_read(load, names, encoding):
+    content = "\n".join(["name", *names]).encode(encoding)
+    with pytest.raises(InputError, match=r"is not utf-8 text, as at 'n.*--encoding"):
+        load(content)
+    assert list(load(content, encoding=encoding).names) == names
 
 
-def test_given_encoding_wins(load):
-    assert list(load("name\nJiří\n".encode("cp1250"), encoding="cp1250").names) == ["Jiří"]
+def test_a_byte_order_mark_wins_over_the_option(load):
+    assert list(load("name\nJiří\n".encode("utf-8-sig"), encoding="cp1250").names) == ["Jiří"]
+
+
+@pytest.mark.parametrize("ending", ["jsonl", "json", "csv.gz"])
+def test_a_file_whose_name_misleads_needs_its_format(load, ending):
+    content = VARIANTS[f"records.{ending}"]
+    with pytest.raises(InputError, match="--format"):
+        load(content, column=None, name="piped")
+    assert triples(load(content, name="piped", format=ending, alias_column="aliases")) == PEOPLE
+
+
+@pytest.mark.parametrize(
+    "content", ["id;Firma;Ort, Land\n1;Quill, Inc;Leeds\n", "Liste, 2024\nNr;Firma\n1;Quill Inc\n"]
+)
+def test_an_unclear_delimiter_is_asked_for(load, content):
+    with pytest.raises(InputError, match="--delimiter"):
+        load(content, column=None)
+    assert load(content, column="Firma", delimiter=";").names[0].startswith("Quill")
+
+
+def test_a_tsv_file_may_have_commas_in_its_header(load):
+    assert list(load("name\tcity, state\nAnn\tErie, PA\n", name="a.tsv").names) == ["Ann"]
+
+
+@pytest.mark.parametrize(
+    ("option", "message"),
+    [
+        ({"encoding": "latin-99"}, "not an encoding"),
+        ({"format": "excel"}, "--format must be one of"),
+        ({"delimiter": "semicolon"}, "--delimiter must be"),
+    ],
+)
+def test_a_wrong_option_is_named(load, option, message):
+    with pytest.raises(InputError, match=message):
+        load(CLEAN, **option)
+
+
+@pytest.mark.parametrize(
+    ("name", "start"),
+    [
+        ("a.csv.gz", "id,name\n1,"),
+        ("a.jsonl.gz", '{"name": "'),
+        ("a.xml.gz", '<dblp><www key="homepages/1"><author>'),
+    ],
+)
+def test_a_line_of_800_mb_is_refused_without_being_read(load, name, start):
+    content = gzip.compress(start.encode()) + gzip.compress(b"a" * 1_000_000) * 800
+    tracemalloc.start()
+    with pytest.raises(InputError, match="over the limit of 16,000,000"):
+        load(content, name=name)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 100_000_000
 
 
 def test_one_column_may_hold_commas_and_is_numbered(load):
@@ -107,15 +168,8 @@ def test_one_column_may_hold_commas_and_is_numbered(load):
         ("id,name\n7,Ann\n,Bo\n", "is empty for 'Bo'"),
         ("id,name\n1,Ann\n2,Quill, Tobin\n", "Line 3 .* has 3 cells, but the header has 2"),
         ('id,name\n1,"Ann\n2,Bo\n', "Line 2 .* quote that is not closed"),
-        ("name\nJosé\nZoë\n".encode() + b"Ren\xe9\n", "UTF-8, except on line 4"),
-        (gzip.compress(CLEAN.encode(), mtime=0)[:-12], "cut off"),
-        ('{"name": "Ann"}\n{"name": \n', "Line 2 .* not valid JSON"),
-        ('{"name": "Ann"}\n[1]\n', "Line 2 .* not a JSON object"),
-        (b"\xd0\xcf\x11\xe0\xa1\xb1", "old .xls workbook"),
-        (b"PK\x03\x04 broken", "not a readable .xlsx"),
-        (b"PAR1 broken", "not a readable Parquet"),
+        ("name\nJosé\nZoë\n".encode() + b"Ren\xe9\n", "not utf-8 text, as at .*Ren\ufffd"),
         ("<!DOCTYPE html><title>Log in</title>", "XML or HTML"),
-        ('<dblp><www key="homepages/1"><author>A', "cut off or not valid XML"),
         (None, "There is no file"),
     ],
 )
@@ -124,24 +178,47 @@ def test_bad_file_is_refused_with_its_cause(load, content, message):
         load(content)
 
 
-def test_workbook_gives_what_the_user_sees(load, tmp_path):
-    workbook = openpyxl.Workbook()
-    workbook.active.append(["Read me first"])
-    sheet = workbook.create_sheet("Staff")
-    for row in ["Staff list"], [], ["ID", "Name", "Aliases"], [7, *PEOPLE[0][1:]], []:
-        sheet.append(row)
-    sheet.append([12.0, "Quill, Tobin", "#N/A"])
-    sheet["A4"].number_format = "000"
-    workbook.save(tmp_path / "records")
-    assert triples(load(None, alias_column="aliases")) == PEOPLE
-    with pytest.raises(InputError, match="Its sheets are: 'Sheet', 'Staff'"):
-        load(None, table="People")
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.csv.gz", gzip.compress(CLEAN.encode(), mtime=0)[:-12], "cut off"),
+        ("a.csv.gz", CLEAN, "Cannot unpack .*--format"),
+        ("a.jsonl", '{"name": "Ann"}\n{"name": \n', "Line 2 .* not valid JSON"),
+        ("a.jsonl", '{"name": "Ann"}\n[1]\n', "Line 2 .* not a JSON object"),
+        ("a.xls", b"\xd0\xcf\x11\xe0\xa1\xb1", "old .xls workbook"),
+        ("a.xlsx", b"PK\x03\x04 broken", "not a readable .xlsx"),
+        ("a.parquet", b"PAR1 broken", "not a readable Parquet"),
+        ("a.xml", "<staff><name>Ann</name></staff>", "not DBLP's dump"),
+        ("a.xml", '<dblp><www key="homepages/1"><author>A', "cut off or not valid XML"),
+    ],
+)
+def test_a_file_that_is_not_what_its_name_says_is_refused(load, name, content, message):
+    with pytest.raises(InputError, match=message):
+        load(content, name=name)
 
 
 def test_parquet_with_numbers_lists_and_nulls(load, tmp_path):
     columns = {"id": [7, 8], "name": ["Ann", "Bo"], "aliases": [["A", "An"], None]}
-    parquet.write_table(pa.table(columns), tmp_path / "records")
-    assert triples(load(None, alias_column="aliases")) == [("7", "Ann", "A|An"), ("8", "Bo", "")]
+    parquet.write_table(pa.table(columns), tmp_path / "a.parquet")
+    records = load(None, name="a.parquet", alias_column="aliases")
+    assert triples(records) == [("7", "Ann", "A|An"), ("8", "Bo", "")]
+
+
+def test_parquet_times_that_python_cannot_hold(tmp_path):
+    second, nanoseconds = 1_700_000_000 * 10**9, pa.timestamp("ns")
+    columns = {
+        "whole": pa.array([second], nanoseconds),
+        "fine": pa.array([second + 1], nanoseconds),
+        "listed": pa.array([[second + 1]], pa.list_(nanoseconds)),
+        "time": pa.array([1], pa.time64("ns")),
+        "late": pa.array([3_000_000], pa.date32()),
+    }
+    parquet.write_table(pa.table(columns), tmp_path / "a.parquet")
+    [row] = open_source(RecordSource(tmp_path / "a.parquet")).rows()
+    fine = "2023-11-14 22:13:20.000000001"
+    whole = datetime(2023, 11, 14, 22, 13, 20)
+    assert row == (whole, fine, [fine], "00:00:00.000000001", "10183-09-21")
+    assert type(row[0]) is datetime  # and not pandas's own, which users need not have
 
 
 def test_imdb_dump_needs_no_options(load):
@@ -150,7 +227,7 @@ def test_imdb_dump_needs_no_options(load):
         'tt01\tmovie\t"Dry Season\tSaison sèche\t0\t2017\n'
         'tt02\tmovie\t"Harbour"\t\\N\t0\t\\N\n'
     )
-    records = load(gzip.compress(dump.encode()), column=None)
+    records = load(gzip.compress(dump.encode()), column=None, name="title.basics.tsv.gz")
     assert triples(records) == [("tt01", '"Dry Season', "Saison sèche"), ("tt02", '"Harbour"', "")]
     assert list(records.context["startYear"]) == ["2017", ""]
 
@@ -172,7 +249,7 @@ def test_dblp_dump_gives_its_people_without_the_dtd(load):
     <www key="homepages/5"><crossref>homepages/3</crossref></www>
     <www key="www/tools"><author>A Site</author></www>
     </dblp>"""
-    records = load(gzip.compress(dump), column=None)
+    records = load(gzip.compress(dump), column=None, name="dblp.xml.gz")
     assert triples(records) == [
         ("homepages/1/2", "Jörg Núñez 0001", "J. Nunez"),
         ("homepages/3", "Ilse Varnholt", ""),
@@ -207,8 +284,8 @@ def test_a_year_column_is_context_unasked(load):
 
 
 def test_a_pipe_can_be_read(load, tmp_path):
-    os.mkfifo(tmp_path / "records")
-    threading.Thread(target=(tmp_path / "records").write_bytes, args=[CLEAN.encode()]).start()
+    os.mkfifo(tmp_path / "records.csv")
+    threading.Thread(target=(tmp_path / "records.csv").write_bytes, args=[CLEAN.encode()]).start()
     assert triples(load(None, alias_column="aliases")) == PEOPLE
 
 

@@ -6,17 +6,20 @@ import gzip
 from pathlib import Path
 from typing import get_type_hints
 
-from linkcrawl.output import formats
+from linkcrawl.output import writers
 from linkcrawl.output.files import check_writable, replacing
-from linkcrawl.output.formats import Columns, Rows
 from linkcrawl.output.terminal import write_standard_output
+from linkcrawl.output.workbook import write_workbook
+from linkcrawl.output.writers import Columns, Rows
 from linkcrawl.pipelines.errors import InputError
 
 __all__ = ["Columns", "check_output", "columns_of", "write_rows"]
 
 _DELIMITERS = {".csv": ",", ".tsv": "\t"}
 _TEXT_FORMATS = (*_DELIMITERS, ".jsonl", ".ndjson")
-_BINARY_WRITERS = {".parquet": formats.write_parquet, ".xlsx": formats.write_workbook}
+# Excel takes a file for UTF-8 only by a byte-order mark, which many other programs trip over.
+_FOR_EXCEL = (".excel.csv", ".excel.tsv")
+_BINARY_WRITERS = {".parquet": writers.write_parquet, ".xlsx": write_workbook}
 
 
 def columns_of(row_type: type) -> Columns:
@@ -39,10 +42,13 @@ def write_rows(columns: Columns, rows: Rows, path: Path | None) -> int:
         if extension in _BINARY_WRITERS:
             return _BINARY_WRITERS[extension](columns, rows, draft)
         opener = gzip.open if compressed else open
-        with opener(draft, "wt", encoding="utf-8", errors="backslashreplace", newline="") as stream:
+        encoding = "utf-8-sig" if path.name.lower().endswith(_FOR_EXCEL) else "utf-8"
+        with opener(
+            draft, "wt", encoding=encoding, errors="backslashreplace", newline=""
+        ) as stream:
             if extension in _DELIMITERS:
-                return formats.write_delimited(columns, rows, stream, _DELIMITERS[extension])
-            return formats.write_json_lines(columns, rows, stream)
+                return writers.write_delimited(columns, rows, stream, _DELIMITERS[extension])
+            return writers.write_json_lines(columns, rows, stream)
 
 
 def _format_of(path: Path) -> tuple[str, bool]:

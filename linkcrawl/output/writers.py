@@ -1,25 +1,23 @@
-"""One writer for each file format. All of them stream, and return the number of rows."""
+"""Writers of CSV, JSON Lines and Parquet. All of them stream, and return the number of rows."""
 
 from __future__ import annotations
 
 import csv
 import json
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import date, datetime, time
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
-from linkcrawl.output.safety import inert, without_controls
-from linkcrawl.pipelines.errors import InputError
+from linkcrawl.output.safety import inert
 
-# Column names in order, each with its type: str, int, float or bool. Any cell may be None.
+# Column names in order, each with its type: str, int, float, bool, date, datetime or time, or
+# object for cells that are not of one such type. Any cell may be None.
 Columns: TypeAlias = Mapping[str, type]
 Rows: TypeAlias = Iterable[Sequence[Any]]
 
 _PARQUET_GROUP_ROWS = 65_536
-# Excel's own limits.
-_SHEET_ROWS = 1_048_576
-_CELL_CHARACTERS = 32_767
 
 
 def write_delimited(columns: Columns, rows: Rows, stream: IO[str], delimiter: str = ",") -> int:
@@ -28,13 +26,13 @@ def write_delimited(columns: Columns, rows: Rows, stream: IO[str], delimiter: st
     quoting_writer = csv.writer(
         stream, delimiter=delimiter, lineterminator="\n", quoting=csv.QUOTE_ALL
     )
-    writer.writerow([inert(without_controls(name)) for name in columns])
+    writer.writerow([inert(name) for name in columns])
     count = 0
     for row in rows:
         cells, has_return = list(row), False
         for position, cell in enumerate(cells):
             if isinstance(cell, str):
-                cells[position] = inert(without_controls(cell))
+                cells[position] = inert(cell)
                 has_return = has_return or "\r" in cell
         (quoting_writer if has_return else writer).writerow(cells)
         count += 1
@@ -54,42 +52,30 @@ def write_parquet(columns: Columns, rows: Rows, path: Path) -> int:
     import pyarrow as pa
     from pyarrow import parquet
 
-    types = {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
+    types = {
+        str: pa.string(),
+        int: pa.int64(),
+        float: pa.float64(),
+        bool: pa.bool_(),
+        date: pa.date32(),
+        datetime: pa.timestamp("us"),
+        time: pa.time64("us"),
+        object: pa.string(),
+    }
     schema = pa.schema([(name, types[kind]) for name, kind in columns.items()])
     remaining, count = iter(rows), 0
     with parquet.ParquetWriter(path, schema) as writer:
         while group := list(islice(remaining, _PARQUET_GROUP_ROWS)):
-            writer.write_table(pa.table(list(zip(*group, strict=True)), schema=schema))
+            arrays = map(_of_one_type, columns.values(), zip(*group, strict=True))
+            writer.write_table(pa.table(list(arrays), schema=schema))
             count += len(group)
     return count
 
 
-def write_workbook(columns: Columns, rows: Rows, path: Path) -> int:
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
-
-    def cell_of(value: Any) -> Any:
-        if not isinstance(value, str):
-            return value
-        cell = WriteOnlyCell(sheet, without_controls(value)[:_CELL_CHARACTERS])
-        cell.data_type = "s"  # openpyxl takes "=..." for a formula and "#N/A" for an error.
-        return cell
-
-    workbook = Workbook(write_only=True)
-    sheet = workbook.create_sheet("linkcrawl")
-    sheet.freeze_panes = "A2"
-    sheet.append([cell_of(name) for name in columns])
-    count = 0
-    try:
-        for row in rows:
-            count += 1
-            if count >= _SHEET_ROWS:
-                raise InputError(
-                    f"A workbook holds at most {_SHEET_ROWS - 1:,} rows, and there are more. "
-                    "Write .csv or .parquet instead."
-                )
-            sheet.append([cell_of(value) for value in row])
-    finally:
-        sheet.close()
-    workbook.save(path)
-    return count
+def _of_one_type(kind: type, cells: Sequence[Any]) -> Sequence[Any]:
+    if kind is datetime:
+        return [datetime.combine(cell, time()) if type(cell) is date else cell for cell in cells]
+    if kind in (object, float):
+        convert = str if kind is object else float
+        return [None if cell is None else convert(cell) for cell in cells]
+    return cells

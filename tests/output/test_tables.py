@@ -1,13 +1,16 @@
 import csv
 import gzip
 import json
+from datetime import UTC, date, datetime
+from decimal import Decimal
 
 import click
 import openpyxl
 import pytest
 from pyarrow import parquet
+from python_calamine import CalamineWorkbook
 
-from linkcrawl.output import check_output, formats, write_rows
+from linkcrawl.output import check_output, workbook, write_rows
 from linkcrawl.pipelines.errors import InputError
 
 COLUMNS = {"text": str, "count": int, "share": float}
@@ -98,8 +101,26 @@ def test_replacing_keeps_links_and_permissions(tmp_path):
     assert (tmp_path / "real.csv").stat().st_mode & 0o777 == 0o600
 
 
+def test_a_csv_file_for_excel_begins_with_a_byte_order_mark(tmp_path):
+    write_rows({"name": str}, [["José"]], tmp_path / "a.excel.csv")
+    assert (tmp_path / "a.excel.csv").read_bytes() == b"\xef\xbb\xbfname\nJos\xc3\xa9\n"
+
+
+def test_a_value_that_excel_would_change_is_written_as_text(tmp_path):
+    values = [12345678901234567, date(1850, 1, 2), datetime(2020, 1, 2, tzinfo=UTC), float("inf")]
+    values += ["a\r\nb", "my_x0041_file"]
+    write_rows({"a": object}, [[v] for v in [Decimal("1.50"), *values]], tmp_path / "a.xlsx")
+    rows = CalamineWorkbook.from_path(tmp_path / "a.xlsx").get_sheet_by_index(0).to_python()
+    assert [cell for (cell,) in rows] == ["a", 1.5, *map(str, values)]
+
+
+def test_a_cell_too_long_for_a_workbook_is_named(tmp_path, caplog):
+    write_rows({"bio": str}, [["x" * 32_767], ["x" * 32_768], ["x" * 40_000]], tmp_path / "a.xlsx")
+    assert "cut: 2 in all, the first in 'bio' of row 3" in caplog.text
+
+
 def test_too_many_rows_for_a_workbook(tmp_path, monkeypatch):
-    monkeypatch.setattr(formats, "_SHEET_ROWS", 2)
+    monkeypatch.setattr(workbook, "_SHEET_ROWS", 2)
     with pytest.raises(InputError, match=r"Write \.csv or \.parquet"):
         write_rows(COLUMNS, ROWS, tmp_path / "a.xlsx")
 

@@ -7,13 +7,13 @@ import re
 import time
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Final, Protocol
+from typing import Final
 
-from scrapy.utils import _compression as compression
-from scrapy.utils.gz import gunzip
+from urllib3 import HTTPResponse
+from urllib3.exceptions import DecodeError
 from warcio.bufferedreaders import ChunkedDataReader
 
-from linkcrawl.archive.records import MAX_HEADER_BYTES, Record, parse_headers
+from linkcrawl.archive.warc import MAX_HEADER_BYTES, Record, parse_headers
 from linkcrawl.extract import PageRefusedError
 from linkcrawl.pipelines.urls import MalformedUrlError, normalise
 
@@ -24,25 +24,12 @@ _INTERIM_RESPONSE = re.compile(rb"(?:HTTP/\S+ 1\d\d\b.*?\r?\n\r?\n)+", re.DOTALL
 _MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<")
 
 
-class _Decoder(Protocol):
-    def __call__(self, data: bytes, *, max_size: int) -> bytes: ...
-
-
-# Scrapy's own, so that a body decodes here exactly as it would have in a live crawl.
-_DECODERS: Final[dict[str, _Decoder]] = {
-    "gzip": gunzip,
-    "x-gzip": gunzip,
-    "deflate": compression._inflate,
-    "br": compression._unbrotli,
-    "zstd": compression._unzstd,
-}
-
-
 @dataclass(frozen=True)
 class Capture:
     """One response as it was archived. A revisit has no payload: another capture holds it."""
 
     url: str
+    method: str
     status: int
     headers: dict[str, str]
     payload: bytes
@@ -62,12 +49,10 @@ class Capture:
         body = self.payload
         if "chunked" in self.headers.get("transfer-encoding", "").lower():
             body = ChunkedDataReader(io.BytesIO(body)).read()
-        for coding in reversed(self.headers.get("content-encoding", "").lower().split(",")):
-            body = _decode(body, coding.strip())
-        return body
+        return _decode(body, self.headers.get("content-encoding", "").lower())
 
 
-def capture_of(record: Record) -> Capture | None:
+def capture_of(record: Record, method: str) -> Capture | None:
     """The response that a record holds, or None if it holds something else."""
     warc = record.headers
     kind = warc.get("warc-type", "").lower()
@@ -90,6 +75,7 @@ def capture_of(record: Record) -> Capture | None:
         names.add(_url(warc.get("warc-refers-to-target-uri", "")) or url)
     return Capture(
         url,
+        method,
         *message,
         fetched_at=_seconds(warc.get("warc-date", "")),
         is_revisit=is_revisit,
@@ -112,14 +98,16 @@ def _http_message(block: bytes) -> tuple[int, dict[str, str], bytes] | None:
 
 def _decode(body: bytes, coding: str) -> bytes:
     # Some archivers store the decoded body, and leave the header that says otherwise.
-    if coding not in _DECODERS or not body or _MARKUP.match(body):
+    if not coding or _MARKUP.match(body):
         return body
+    response = HTTPResponse(io.BytesIO(body), {"content-encoding": coding}, preload_content=False)
     try:
-        return _DECODERS[coding](body, max_size=MAX_PAGE_BYTES)
-    except compression._DecompressionMaxSizeExceeded:
-        raise PageRefusedError("too large") from None
-    except Exception:  # Each library has errors of its own, with no base in common.
+        decoded = response.read(MAX_PAGE_BYTES + 1, decode_content=True)
+    except DecodeError:
         raise PageRefusedError(f"damaged {coding} body") from None
+    if len(decoded) > MAX_PAGE_BYTES:
+        raise PageRefusedError("too large")
+    return decoded
 
 
 def _url(target: str) -> str | None:

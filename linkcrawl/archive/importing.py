@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Final
 
 from linkcrawl.archive.captures import MAX_RECORD_BYTES, Capture, capture_of
-from linkcrawl.archive.records import BrokenArchiveError, check_archive, read_records
+from linkcrawl.archive.exchanges import with_methods
+from linkcrawl.archive.warc import BrokenArchiveError, Record, check_archive, read_records
 from linkcrawl.extract import Extractor, PageRefusedError
 from linkcrawl.pipelines.errors import InputError, LinkcrawlError
 from linkcrawl.pipelines.items import Page
@@ -46,7 +47,7 @@ def import_archives(
     archives = _Archives(paths, progress)
     with store.writer(crawl) as writer:
         _Importer(extractor, writer).run(archives)
-        problems = list(archives.breaks.values())
+        problems = list(archives.problems)
         writer.finish(CrawlState.STOPPED if problems else CrawlState.FINISHED, " ".join(problems))
     problems += _check_starts(store, crawl, problems)
     return ImportSummary(store.crawl(crawl.id), problems)
@@ -75,22 +76,36 @@ class _Archives:
     def __init__(self, paths: Sequence[Path], progress: Progress | None) -> None:
         self._paths = paths
         self._progress = progress
-        self.breaks: dict[Path, str] = {}
+        self._sizes = [path.stat().st_size for path in paths]
+        self.problems: list[str] = []  # of the last reading
 
     def captures(self, stage: str) -> Iterator[Capture]:
-        sizes = [path.stat().st_size for path in self._paths]
-        for number, path in enumerate(self._paths):
-            whole, before, total = 0, sum(sizes[:number]), sum(sizes)
-            try:
-                for record, offset in read_records(path, MAX_RECORD_BYTES):
+        self.problems = []
+        for number in range(len(self._paths)):
+            for record, method in with_methods(self._whole_records(number, stage)):
+                if capture := capture_of(record, method):
+                    yield capture
+
+    def _whole_records(self, number: int, stage: str) -> Iterator[Record]:
+        path, whole, misframed = self._paths[number], 0, []
+        before, total = sum(self._sizes[:number]), sum(self._sizes)
+        try:
+            for record, offset in read_records(path, MAX_RECORD_BYTES):
+                if self._progress:
+                    self._progress(f"{stage} (kB)", (before + offset) // 1000, total // 1000)
+                if record.misframed:
+                    misframed.append(record.headers.get("warc-target-uri", "no URL"))
+                else:
                     whole += 1
-                    if self._progress:
-                        self._progress(f"{stage} (kB)", (before + offset) // 1000, total // 1000)
-                    if capture := capture_of(record):
-                        yield capture
-            except BrokenArchiveError as error:
-                kept = counted(whole, "whole record")
-                self.breaks[path] = f"{path.name} is {error}. Kept the {kept} before that."
+                    yield record
+        except BrokenArchiveError as error:
+            kept = counted(whole, "whole record")
+            self.problems.append(f"{path.name} is {error}. Kept the {kept} before that.")
+        if misframed:
+            self.problems.append(
+                f"Left out {counted(len(misframed), 'record')} of {path.name} with a wrong "
+                f"Content-Length, the first for {misframed[0]!r}."
+            )
 
 
 class _Importer:
@@ -103,7 +118,9 @@ class _Importer:
         revisits: dict[str, Capture] = {}
         for capture in archives.captures("Reading"):
             self._writer.count("records")
-            if capture.is_revisit and "location" not in capture.headers:
+            if capture.method != "GET":
+                self._writer.skip(capture.url, "archived only as the answer to a POST or the like")
+            elif capture.is_revisit and "location" not in capture.headers:
                 revisits.setdefault(capture.url, capture)
             else:
                 self._add(capture)

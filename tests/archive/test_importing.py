@@ -1,11 +1,13 @@
 """Archives as wget, Browsertrix and Common Crawl write them, whole and damaged."""
 
 import gzip
+import hashlib
+import io
 import random
+import re
 import tracemalloc
 import zipfile
 import zlib
-from collections.abc import Callable
 from pathlib import Path
 
 import brotli
@@ -41,7 +43,8 @@ def gzipped(records: list[bytes]) -> bytes:
 
 
 def imported(folder: Path, *files: bytes) -> tuple[dict[str, Page], ImportSummary, Store]:
-    paths = [folder / f"part{number}.warc.gz" for number in range(len(files))]
+    endings = [{b"WA": "warc", b"PK": "wacz"}.get(data[:2], "warc.gz") for data in files]
+    paths = [folder / f"part{number}.{ending}" for number, ending in enumerate(endings)]
     for path, data in zip(paths, files, strict=True):
         path.write_bytes(data)
     with Store.open(folder / "linkcrawl.db", create=True) as store:
@@ -62,28 +65,28 @@ SITE = [
 ]
 
 
-def wacz(records: list[bytes], folder: Path) -> bytes:
-    with zipfile.ZipFile(folder / "site.zip", "w") as package:
-        package.writestr("datapackage.json", "{}")
-        package.writestr("archive/1.warc.gz", gzipped(records[:3]))
-        package.writestr("archive/2.warc.gz", gzipped(records[3:]))
-    return (folder / "site.zip").read_bytes()
+def wacz(members: dict[str, bytes]) -> bytes:
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as package:
+        for name, data in {"datapackage.json": b"{}", **members}.items():
+            package.writestr(name, data)
+    return packed.getvalue()
 
 
-@pytest.mark.parametrize(
-    "pack",
-    [
-        lambda records, _: b"".join(records),
-        lambda records, _: gzipped(records),
-        lambda records, _: gzip.compress(b"".join(records)),
-        wacz,
-    ],
-    ids=["plain", "gzip by record", "gzip as one", "wacz"],
-)
-def test_an_archive_becomes_a_crawl(
-    tmp_path: Path, pack: Callable[[list[bytes], Path], bytes]
-) -> None:
-    pages, summary, store = imported(tmp_path, pack(SITE, tmp_path))
+PARTS = {"archive/1.warc.gz": gzipped(SITE[:3]), "archive/2.warc": b"".join(SITE[3:])}
+PACKED = {
+    "plain": b"".join(SITE),
+    "gzip by record": gzipped(SITE),
+    "gzip as one": gzip.compress(b"".join(SITE)),
+    "wacz": wacz(PARTS),
+    "wacz of waczs": wacz(
+        {f"{n}.wacz": wacz(dict([part])) for n, part in enumerate(PARTS.items())}
+    ),
+}
+
+
+@pytest.mark.parametrize("packing", PACKED)
+def test_an_archive_becomes_a_crawl(tmp_path: Path, packing: str) -> None:
+    pages, summary, store = imported(tmp_path, PACKED[packing])
     assert (summary.crawl.finished, summary.problems) == (True, [])
     assert (pages["/"].title, pages["/"].fetched_at) == ("Home", 1577836800)
     assert sorted(store.view("pages", summary.crawl, ["url", "status", "depth"])) == [
@@ -102,6 +105,7 @@ def test_an_archive_becomes_a_crawl(
         http(chunked(HOME), "Transfer-Encoding: Chunked"),
         http(gzip.compress(HOME), "Content-Encoding: gzip"),
         http(chunked(gzip.compress(HOME)), "content-encoding: GZIP", "transfer-encoding: chunked"),
+        http(gzip.compress(HOME), "Content-Encoding: x-gzip"),
         http(zlib.compress(HOME), "Content-Encoding: deflate"),
         http(zlib.compress(HOME, wbits=-15), "Content-Encoding: deflate"),
         http(brotli.compress(HOME), "Content-Encoding: br"),
@@ -140,6 +144,62 @@ def test_the_best_of_several_captures_is_kept(tmp_path: Path) -> None:
     blocks = [http(b"", status=503), http(b"", "Location: /login", status=302), http(), http(b"x")]
     pages, *_ = imported(tmp_path, gzipped([record("/", block) for block in blocks]))
     assert pages["/"].title == "Home"
+
+
+def exchange(method, path, title, linked):
+    """A request and its response. `linked` says which of them states the other's id."""
+    asks, answers = (f"<urn:{kind}:{method}{path}>" for kind in ("request", "response"))
+    links = {"request": {}, "response": {}}
+    if linked:
+        links[linked] = {"Concurrent_To": answers if linked == "request" else asks}
+    request, page = f"{method} {path} HTTP/1.1\r\n\r\n", f"<title>{title}</title>"
+    return [
+        record(path, request.encode(), "request", Record_ID=asks, **links["request"]),
+        record(path, http(page.encode()), Record_ID=answers, **links["response"]),
+    ]
+
+
+@pytest.mark.parametrize("linked", ["request", "response", None])
+@pytest.mark.parametrize("order", [1, -1], ids=["request first", "response first"])
+@pytest.mark.parametrize("methods", [("POST", "GET"), ("GET", "POST")])
+def test_a_page_is_the_answer_to_a_get(tmp_path, linked, order, methods):
+    pairs = [exchange(method, "/", method, linked) for method in methods]
+    pairs += [exchange("POST", "/basket", "Added", linked)]
+    pages, summary, store = imported(tmp_path, gzipped([r for p in pairs for r in p[::order]]))
+    assert {path: page.title for path, page in pages.items()} == {"/": "GET"}
+    assert list(store.stats(summary.crawl)["skipped"].values()) == [1]
+
+
+@pytest.mark.parametrize("compressed", [False, True])
+def test_a_wrong_length_costs_only_its_own_record_and_is_reported(tmp_path, compressed):
+    home, faulty, *rest = (record(path, http()) for path in ("/", "/faulty", "/a", "/b", "/c"))
+    size = len(rest[0])
+    for excess in -40, -1, 5, 9, 30, size - 2, size, size + 4, 3 * size, 10**12:
+        stated = b"Content-Length: %d" % (len(http()) + excess)
+        records = [home, re.sub(rb"Content-Length: \d+", stated, faulty), *rest]
+        pages, summary, _ = imported(tmp_path, (gzipped if compressed else b"".join)(records))
+        assert sorted(pages) == ["/", "/a", "/b", "/c"]
+        [problem] = summary.problems
+        assert f"wrong Content-Length, the first for '{at('/faulty')}'" in problem
+
+
+def test_an_archived_archive_is_one_record(tmp_path):
+    inner = b"".join(SITE)
+    with_length = http(inner, f"Content-Length: {len(inner)}", type="application/warc")
+    without = http(inner, type="application/warc")
+    digest = f"sha256:{hashlib.sha256(without).hexdigest()}"
+    records = [record("/", with_length), record("/other", without, Block_Digest=digest)]
+    pages, summary, _ = imported(tmp_path, gzipped(records))
+    assert (sorted(pages), summary.problems) == (["/", "/other"], [])
+
+
+def test_a_name_that_misleads_is_explained(tmp_path):
+    (path := tmp_path / "site.warc").write_bytes(gzipped(SITE))
+    with (
+        Store.open(tmp_path / "linkcrawl.db", create=True) as store,
+        pytest.raises(InputError, match=r"name must end in \.warc, \.warc\.gz or \.wacz"),
+    ):
+        import_archives([path], [at("/")], store)
 
 
 @pytest.mark.parametrize("compressed", [False, True])

@@ -94,9 +94,16 @@ services:
   worker:
     <<: *linkcrawl
     profiles: [workers]
-    command: linkcrawl crawl ${CRAWL:---help}
+    # Compose itself would end the command at the first & or ; of a URL.
+    command:
+      - python
+      - -c
+      - |
+        import os, shlex
+        os.execvp("linkcrawl", ["linkcrawl", "crawl", *shlex.split(os.environ["CRAWL"])])
     environment:
       <<: *environment
+      CRAWL: ${CRAWL:---help}
       LINKCRAWL_REDIS_URL: redis://:${REDIS_PASSWORD:?set REDIS_PASSWORD}@redis:6379/0
     restart: on-failure:5
     depends_on:

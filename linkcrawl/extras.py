@@ -8,6 +8,8 @@ from linkcrawl.pipelines.errors import InputError
 
 # The extra of pyproject.toml that brings each optional module.
 _EXTRAS = {
+    "apscheduler": "scrapyd",
+    "cronsim": "scrapyd",
     "dask": "dask",
     "distributed": "dask",
     "playwright": "browser",

@@ -10,12 +10,14 @@ import time
 from pathlib import Path
 from typing import Any, Final
 
+from apscheduler.triggers.interval import IntervalTrigger
 from scrapyd.interfaces import IPoller
 from scrapyduler.launcher import Launcher as TimedLauncher
 from twisted.internet import reactor
 from twisted.logger import Logger
 
 from linkcrawl.pipelines.errors import InputError
+from linkcrawl.scheduling.cron import CronTrigger
 from linkcrawl.scheduling.schedules import Schedule, read_schedules
 
 PROJECT: Final = "linkcrawl"
@@ -35,9 +37,11 @@ class Launcher(TimedLauncher):  # type: ignore[misc]
         except InputError as error:
             raise SystemExit(f"Error: {error}") from None
         self._scheduler.configure(job_defaults={"misfire_grace_time": _LATE_SECONDS})
-        self.schedulers = [{"schedule": schedule, **_timing(schedule)} for schedule in schedules]
+        self.schedulers: list[Any] = []  # Those of scrapyd.conf would run by other rules.
+        for schedule in schedules:
+            self._scheduler.add_job(self.schedule_spider, _trigger(schedule), [schedule])
 
-    def schedule_spider(self, schedule: Schedule, **_timing: str) -> None:
+    def schedule_spider(self, schedule: Schedule) -> None:
         """The scheduler calls this on a thread, and Scrapyd's queue belongs to the reactor's."""
         reactor.callFromThread(self._fire, schedule)
 
@@ -60,10 +64,10 @@ class Launcher(TimedLauncher):  # type: ignore[misc]
         )
 
 
-def _timing(schedule: Schedule) -> dict[str, str]:
+def _trigger(schedule: Schedule) -> Any:
     if schedule.cron:
-        return {"cron": schedule.cron}
-    return {"interval": f"seconds={schedule.every_seconds}"}
+        return CronTrigger(schedule.cron)
+    return IntervalTrigger(seconds=schedule.every_seconds)
 
 
 def _require_password(config: Any) -> None:

@@ -9,11 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Final
 
-from apscheduler.triggers.cron import CronTrigger  # type: ignore[import-untyped]
-
 from linkcrawl.crawling.arguments import options_from_arguments
 from linkcrawl.pipelines.errors import InputError
 from linkcrawl.scheduling.analyses import ANALYSIS_SETTING, parse_analyses
+from linkcrawl.scheduling.cron import CronTrigger
 
 _TYPES: Final[dict[str, tuple[type, ...]]] = {
     "url": (str, list),
@@ -89,13 +88,7 @@ def _check_time(cron: str | None, every_seconds: int | None) -> None:
     if every_seconds is not None and every_seconds < 1:
         raise InputError("every_seconds must be 1 or more.")
     if cron is not None:
-        try:
-            CronTrigger.from_crontab(cron)
-        except ValueError as error:
-            raise InputError(f"{cron!r} is no cron time: {error}.") from None
-        if re.search(r"\d", cron.split()[-1]):
-            # The scheduler counts from Monday and cron from Sunday, so a number would mislead.
-            raise InputError(f"Name the weekdays in {cron!r}, as in 'mon-fri' or 'sun'.")
+        CronTrigger(cron)
 
 
 def _text(value: Any, separator: str = "\n") -> str:

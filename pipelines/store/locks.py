@@ -16,6 +16,10 @@ from linkcrawl.pipelines.store.errors import CrawlBusyError, StoreError
 # those of other programs, and of stores in other schemas of the database.
 _LOCK_SPACE: Final = "hashtext(concat('linkcrawl ', current_schema()))"
 _MIGRATION: Final = 0  # Crawls are numbered from 1.
+_NO_TIMEOUTS: Final = (
+    "SELECT set_config(name, '0', true) FROM pg_settings"
+    " WHERE name IN ('idle_in_transaction_session_timeout', 'transaction_timeout')"
+)
 # `is_locked` holds a file's lock for an instant, which a writer must not take for a rival.
 _PATIENCE_SECONDS: Final = 0.3
 
@@ -78,24 +82,26 @@ def _file_lock(path: Path, database: Database, crawl_id: int) -> Iterator[None]:
 
 @contextmanager
 def _advisory_lock(database: Database, crawl_id: int, shared: bool) -> Iterator[None]:
-    function = "pg_try_advisory_lock_shared" if shared else "pg_try_advisory_lock"
+    """The lock is that of a transaction which stays open, and writes nothing.
+
+    A pooler such as PgBouncer lends a connection for one transaction at a time, so a lock of the
+    session would pass to whoever borrows it next.
+    """
+    function = "pg_try_advisory_xact_lock_shared" if shared else "pg_try_advisory_xact_lock"
     with database.explaining("write to"):
-        connection = database.engine.connect().execution_options(isolation_level="AUTOCOMMIT")
+        connection = database.engine.connect().execution_options(isolation_level="READ COMMITTED")
     try:
         session = Session(connection)
         with database.explaining("write to"):
-            [(granted,)] = session.query(f"SELECT {function}({_LOCK_SPACE}, ?)", crawl_id)
+            connection.begin()
+            session.query(_NO_TIMEOUTS)
+            [(granted,)] = session.query(f"SELECT {function}({_LOCK_SPACE}, {crawl_id:d})")
         if not granted:
             raise _busy(database, crawl_id)
-        try:
-            yield
-        finally:
-            # Closing frees the lock too, but only a moment after it returns.
-            with suppress(StoreError), database.explaining("write to"):
-                session.query("SELECT pg_advisory_unlock_all()")
+        yield
     finally:
-        connection.invalidate()
-        connection.close()
+        with suppress(StoreError), database.explaining("write to"):
+            connection.close()
 
 
 def _busy(database: Database, crawl_id: int) -> CrawlBusyError:

@@ -31,9 +31,10 @@ def test_services_are_checked_and_reachable_only_from_this_machine(tmp_path: Pat
 
 
 def test_the_workers_command_crawls_through_redis(tmp_path: Path, postgres_url: str) -> None:
-    with serve(Web({"/": linking("/a"), "/a": "A"})) as base:
+    start = "/?dept=1&sort=a;b"
+    with serve(Web({start: linking("/a"), "/a": "A"})) as base:
         environment = {"LINKCRAWL_STORE": postgres_url}
-        stack = NativeStack(tmp_path, environment, CRAWL=f"site {base} --delay 0")
+        stack = NativeStack(tmp_path, environment, CRAWL=f"site {base}{start} --delay '0'")
         with stack.up("redis"):
             subprocess.run(stack.command("worker"), env=stack.environment("worker"), check=True)
-    assert read(postgres_url).fetched == {"/", "/a"}
+    assert read(postgres_url).fetched == {start, "/a"}

@@ -48,7 +48,7 @@ def test_settings_are_spelled_as_scrapy_reads_them(tmp_path: Path) -> None:
         (SHOP, "either cron or every_seconds"),
         (SHOP + "every_seconds = 0", "1 or more"),
         (SHOP + 'cron = "at night"', "no cron time"),
-        (SHOP + 'cron = "0 2 * * 1"', "Name the weekdays"),
+        (SHOP + 'cron = "0 2 31 feb *"', "no cron time"),
         (SHOP + "cron = 2", "cron cannot be 2"),
         (NIGHTLY + "depth = 2", "no key 'depth'"),
         (NIGHTLY + "arguments = { dleay = 1 }", "Did you mean 'delay'"),

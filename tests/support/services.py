@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import psycopg
 import pytest
@@ -126,6 +127,24 @@ def postgres_url(postgres_server_url: str) -> str:
         connection.execute(END_OTHER_CONNECTIONS)
         connection.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
     return postgres_server_url
+
+
+@contextmanager
+def pgbouncer(postgres_url: str) -> Iterator[str]:
+    """The same database through a pooler, which lends connections a transaction at a time."""
+    server_port, port = urlsplit(postgres_url).port, free_port()
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder).chmod(0o755)  # It refuses to run as root too.
+        Path(folder, "users").write_text(f'"linkcrawl" "{POSTGRES_PASSWORD}"\n')
+        Path(folder, "pool.ini").write_text(
+            f"[databases]\npostgres = host=127.0.0.1 port={server_port}\n[pgbouncer]\n"
+            f"listen_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+            "auth_file = users\npool_mode = transaction\n"
+        )
+        command = [program("pgbouncer", Path("/usr/sbin")), "pool.ini"]
+        user = "postgres" if os.getuid() == 0 else None
+        with running(command, lambda: listening(port), cwd=folder, user=user):
+            yield postgres_url.replace(f":{server_port}/", f":{port}/")
 
 
 @pytest.fixture

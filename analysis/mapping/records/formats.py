@@ -12,7 +12,6 @@ from linkcrawl.analysis.mapping.records.json_lines import json_table
 from linkcrawl.analysis.mapping.records.parquet import parquet_table
 from linkcrawl.analysis.mapping.records.raw import RawTable
 from linkcrawl.analysis.mapping.records.source import RecordSource
-from linkcrawl.analysis.mapping.records.workbook import workbook_table
 from linkcrawl.pipelines.errors import InputError
 
 _WORKBOOKS = ("xlsx", "xlsm")
@@ -55,6 +54,8 @@ def open_file(file: InputFile, wanted: Collection[str], sheet: str | None = None
     if file.extension in _UNREAD:
         raise InputError(f"By its name, {file.label} is {_UNREAD[file.extension]}.")
     if file.extension in _WORKBOOKS:
+        from linkcrawl.analysis.mapping.records.workbook import workbook_table
+
         return workbook_table(file, sheet, wanted)
     if sheet is not None:
         raise InputError(

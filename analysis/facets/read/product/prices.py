@@ -1,0 +1,203 @@
+"""The sums of money that a page or a card prints, and which of them is the price."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import pairwise
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborNode
+
+from linkcrawl.analysis.facets.read.product import currencies, words
+from linkcrawl.analysis.facets.read.product.amounts import (
+    NUMBER,
+    Money,
+    amount_of,
+    find_money,
+    has_price,
+)
+from linkcrawl.analysis.facets.read.product.marks import Mark
+from linkcrawl.analysis.facets.read.product.text import SEAM, Scene, Text
+
+__all__ = ["CardPrices", "Tag", "card_prices", "has_price", "price_tags"]
+
+# What the look of a sum adds to the log-odds that it is the price.
+_MARK_WEIGHTS = {
+    Mark.PRICE: 1.5,
+    Mark.CURRENT: 0.7,
+    Mark.STRUCK: -3.0,
+    Mark.EXTRA: -3.5,
+    Mark.HIDDEN: -2.0,  # not ruled out: a script may show it
+    Mark.CONTROL: -2.0,
+}
+_SUPERSEDED = -4.0  # a lower price stands beside it
+_NO_SIGN = -1.0
+_IN_PROSE = -2.5
+
+_LEVELS = 4  # A price's own wrappers. Elements further out are about more than the price.
+_PRICE_MARKS = Mark.PRICE | Mark.CURRENT | Mark.FORMER | Mark.STRUCK | Mark.EXTRA | Mark.CONTROL
+_CONTEXT = 40  # characters on each side of a sum that are read for its meaning
+_PROSE = 60  # letters of a piece, beyond which a sum is part of a sentence
+_MARKED_GAP = 80  # characters between a former price and today's, when it is marked as former
+_BARE_GAP = 12  # the same when it is not: room for a badge or a word
+_DEEPEST_CUT = Decimal("0.05")  # Below this share of a price, the sum beside it is something else.
+_MINUS = re.compile(rf"(?:^|[\s(])[-−–]{SEAM}?$")
+
+
+@dataclass(slots=True)
+class Tag:
+    """One printed sum."""
+
+    money: Money
+    position: int  # of its first piece
+    marks: Mark
+    in_prose: bool
+    former: Decimal | None = None  # the higher price that it replaces
+    superseded: bool = False  # it is such a higher price, or the top of a range
+
+    @property
+    def weight(self) -> float:
+        """The log-odds that this is a price to pay, by its look alone."""
+        weight = sum(weight for mark, weight in _MARK_WEIGHTS.items() if mark in self.marks)
+        weight += _SUPERSEDED * self.superseded + _IN_PROSE * self.in_prose
+        return weight + _NO_SIGN * (not self.money.sign)
+
+
+class CardPrices(NamedTuple):
+    price: Decimal | None = None
+    regular_price: Decimal | None = None
+    currency: str | None = None
+
+
+def card_prices(card: LexborNode, url: str = "") -> CardPrices:
+    """The prices on a listing's card. The page's `url` tells whose dollars or crowns they are."""
+    text = Text.under(card)
+    tags = price_tags(Scene(text, None, frozenset()), range(len(text.pieces)))
+    tags = [tag for tag in tags if not tag.marks & (Mark.EXTRA | Mark.STRUCK)]
+    best = max(tags, key=lambda tag: tag.weight, default=None)
+    if best is None:
+        return CardPrices()
+    code = currencies.code_of(best.money.sign, url)
+    former = former_price(tags, best.money.amount)
+    price = currencies.rounded(best.money.amount, code)
+    return CardPrices(price, former and currencies.rounded(former, code), code)
+
+
+def former_price(tags: Iterable[Tag], price: Decimal) -> Decimal | None:
+    return next((tag.former for tag in tags if tag.money.amount == price and tag.former), None)
+
+
+def price_tags(scene: Scene, span: range) -> list[Tag]:
+    """The sums in a span of pieces, in page order, each read in the light of its neighbours."""
+    sums = list(_signed(scene.text, span))
+    sums = sorted([*sums, *_unsigned(scene, span, sums)], key=lambda money: money.start)
+    ends = [0, *(money.end for money in sums)]
+    starts = [*(money.start for money in sums[1:]), len(scene.text.whole)]
+    tags = [
+        _tag(scene, *parts) for parts in zip(sums, ends, starts, strict=False) if parts[0].amount
+    ]
+    _pair(scene.text, [tag for tag in tags if not tag.marks & (Mark.EXTRA | Mark.HIDDEN)])
+    return tags
+
+
+def _signed(text: Text, span: range) -> Iterator[Money]:
+    offset = text.starts[span.start]
+
+    def apart(first: int, second: int) -> int:
+        return text.steps(text.index_at(offset + first), text.index_at(offset + second))
+
+    for money in find_money(text.whole[offset : text.starts[span.stop]], apart):
+        yield money._replace(start=offset + money.start, end=offset + money.end)
+
+
+def _unsigned(scene: Scene, span: range, signed: list[Money]) -> Iterator[Money]:
+    """Numbers that stand alone in an element named as a price. A style sheet draws their sign."""
+    text = scene.text
+    taken = {i for m in signed for i in range(text.index_at(m.start), text.index_at(m.end - 1) + 1)}
+    for index in span:
+        piece = text.pieces[index]
+        if not piece[0].isdigit() or index in taken or not NUMBER.fullmatch(piece.rstrip(".,")):
+            continue
+        number = NUMBER.match(text.whole, text.starts[index])
+        if number and Mark.PRICE in scene.marks(index, 2) and (amount := amount_of(number)):
+            taken.update(range(index, text.index_at(number.end() - 1) + 1))
+            yield Money(amount, "", number.start(), number.end())
+
+
+def _tag(scene: Scene, money: Money, previous_end: int, next_start: int) -> Tag:
+    text = scene.text
+    index, last = text.index_at(money.start), text.index_at(money.end - 1)
+    # The digits, and not the sign, are in the element that is named for the price.
+    near = scene.marks(index, _LEVELS) | scene.marks(last, _LEVELS)
+    marks = near & _PRICE_MARKS | scene.marks(index) & Mark.HIDDEN
+    start = max(previous_end, money.start - _CONTEXT)
+    line_start, line_end = (
+        text.starts[text.line(index).start],
+        text.starts[text.line(last).stop] - 1,
+    )
+    label = text.whole[start : money.start].lower()
+    before = label[max(0, line_start - start) :]
+    after = text.whole[money.end : min(next_start, line_end, money.end + _CONTEXT)].lower()
+    if label.rstrip().endswith(":"):  # A label may have a line or a cell of its own.
+        before = label.rstrip().rpartition(SEAM)[2] if not before.strip() else before
+    marks |= _worded(before.replace(SEAM, " "), after, follows_a_sum=start == previous_end > 0)
+    if _MINUS.search(label) and not (start == previous_end > 0 and words.RANGE.fullmatch(label)):
+        marks |= Mark.EXTRA if label[-1] != SEAM else Mark.NONE
+    in_prose = sum(map(str.isalpha, text.pieces[index][: 4 * _PROSE])) > _PROSE
+    return Tag(money, index, marks, in_prose)
+
+
+def _worded(before: str, after: str, follows_a_sum: bool) -> Mark:
+    """What the words on a sum's line make of it."""
+    if words.EXTRA_BEFORE.search(before) or words.EXTRA_AFTER.match(after.replace(SEAM, " ")):
+        return Mark.EXTRA
+    if words.FORMER_PRICE.search(before):
+        return Mark.FORMER | Mark.PRICE
+    if words.PRICE.search(before):
+        return Mark.PRICE
+    # "$20 & free shipping" is a price, and "$5 shipping" is not.
+    if words.EXTRA.search(before) or words.EXTRA.match(after.strip()):
+        return Mark.EXTRA
+    return Mark.NONE
+
+
+def _pair(text: Text, tags: list[Tag]) -> None:
+    """Find the sums that stand side by side as a range, or as a former price and today's."""
+    for first, second in pairwise(tags):
+        low, high = sorted((first, second), key=lambda tag: tag.money.amount)
+        gap = text.whole[first.money.end : second.money.start]
+        if low.money.amount == high.money.amount or not _comparable(low, high):
+            continue
+        if low is first and words.RANGE.fullmatch(gap) and Mark.STRUCK not in high.marks:
+            high.superseded = True
+        elif _replaces(low, high, len(gap)):
+            high.superseded = True
+            low.former = low.former or high.money.amount
+    _spread_to_repeats(tags)
+
+
+def _comparable(low: Tag, high: Tag) -> bool:
+    codes = {currencies.CODES.get(tag.money.sign) for tag in (low, high)} - {None}
+    return len(codes) < 2 and low.money.amount > high.money.amount * _DEEPEST_CUT
+
+
+def _replaces(low: Tag, high: Tag, gap: int) -> bool:
+    if Mark.STRUCK in low.marks or Mark.CONTROL in low.marks | high.marks:
+        return False
+    if Mark.STRUCK in high.marks or Mark.FORMER in high.marks & ~low.marks:
+        return gap <= _MARKED_GAP
+    signed = low.money.sign and high.money.sign
+    return bool(signed) and gap <= _BARE_GAP and not high.marks & ~low.marks & Mark.CURRENT
+
+
+def _spread_to_repeats(tags: list[Tag]) -> None:
+    """A price is often printed twice in a row, once for screen readers. Both are read alike."""
+    for ordered in (tags, tags[::-1]):
+        for one, other in pairwise(ordered):
+            gap = max(one.money.start, other.money.start) - min(one.money.end, other.money.end)
+            if one.money.amount == other.money.amount and gap <= _MARKED_GAP:
+                other.superseded |= one.superseded
+                other.former = other.former or one.former

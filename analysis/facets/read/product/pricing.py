@@ -1,0 +1,187 @@
+"""Decide the price, the regular price and the currency."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from decimal import Decimal
+from typing import NamedTuple
+
+from linkcrawl.analysis.facets.read.product import currencies, words
+from linkcrawl.analysis.facets.read.product.amounts import declared_amount, find_money
+from linkcrawl.analysis.facets.read.product.evidence import Claim, Source, Verdict, claims_of, weigh
+from linkcrawl.analysis.facets.read.product.marks import Mark
+from linkcrawl.analysis.facets.read.product.prices import Tag, former_price, price_tags
+from linkcrawl.analysis.facets.read.product.record import Variant
+from linkcrawl.analysis.facets.read.product.sheet import Sheet
+from linkcrawl.analysis.facets.read.product.statement import Statement, cheapest
+from linkcrawl.analysis.facets.read.product.text import Element, Scene
+
+_ABOVE, _BELOW = 250, 500  # pieces around the title that are read for prices
+# What a sum's place adds to the log-odds that it is the price.
+_AT_THE_TITLE = 1.8
+_PER_DOUBLING = -0.6  # of its distance from the title or the basket button
+_NEAR = 12  # pieces, within which distance hardly counts
+_NOT_THE_FIRST = -0.7  # a likely price stands nearer
+_ELSEWHERE = -5.0
+_ON_EVERY_PAGE = -2.5  # not ruled out: all of a shop's items may cost the same
+_SEEN = 0.5  # the least that a stated price gains by being printed as one to pay
+_DISOWNED = -2.5  # what it loses by being printed only as a former price
+_ON_THE_CARD = 2.0
+_IN_A_TABLE = 1.5
+_PRINTED_FORMER, _STATED_FORMER = 2.5, 2.0  # A stated list price need not be one that is shown.
+_OWN_SIGN, _SHARED_SIGN = 5.0, 0.7  # "€" overrules what is declared, and "$" is only a hint
+# A stated 1999 may be cents, and a stated 1.999 may have a point for thousands.
+_SCALES = (Decimal(1), Decimal("0.01"), Decimal(1000))
+
+
+class Pricing(NamedTuple):
+    price: Verdict[Decimal] | None
+    regular_price: Verdict[Decimal] | None
+    currency: Verdict[str] | None
+    statements: list[Statement]  # the page's, with their prices in the units that it prints
+    prominence: float  # the weight of the price as printed
+
+
+def pricing(sheet: Sheet) -> Pricing:
+    weighed = _weighed_tags(sheet)
+    tags = [tag for tag, _ in weighed]
+    shown = {tag.money.amount for tag in tags if not tag.superseded}
+    declared = {s.offer.price for s in sheet.statements if s.source is not Source.STATE}
+    statements = [_rescaled(statement, shown, declared) for statement in sheet.statements]
+    stated = [
+        Claim(lowest, weight, statement.source)
+        for statement, (_, weight) in zip(statements, sheet.stated(), strict=True)
+        if (lowest := cheapest([*statement.variants, statement.offer]).price)
+    ]
+    printed = list(_printed_claims(weighed, {claim.value for claim in stated}))
+    price = weigh([*stated, *printed, *_table_claims(sheet), *_card_claims(sheet)])
+    if price is None:
+        return Pricing(None, None, None, statements, 0)
+    prominence = max((w for tag, w in weighed if tag.money.amount == price.value), default=0)
+    currency = _currency(sheet, [tag for tag in tags if tag.money.amount == price.value])
+    price = _lowest_of_its_variants(price, statements)
+    return Pricing(price, _regular(price.value, statements, tags), currency, statements, prominence)
+
+
+def _weighed_tags(sheet: Sheet) -> list[tuple[Tag, float]]:
+    """The sums that may be this product's, each with the log-odds that it is the price."""
+    scene, title = sheet.scene, sheet.scene.title or 0
+    tags = price_tags(
+        scene, range(max(0, title - _ABOVE), min(len(scene.text.pieces), title + _BELOW))
+    )
+    in_cards = _in_cards(scene, tags)
+    weighed, likely = [], None
+    for tag in sorted(tags, key=lambda tag: scene.distance(tag.position)):
+        weight = tag.weight + _place_weight(sheet, tag.position)
+        if tag.position in in_cards or scene.is_elsewhere(tag.position):
+            weight += _ELSEWHERE
+        if likely is not None and likely != tag.money.amount:
+            weight += _NOT_THE_FIRST
+        elif weight > 0:
+            likely = tag.money.amount
+        weighed.append((tag, weight))
+    return weighed
+
+
+def _place_weight(sheet: Sheet, position: int) -> float:
+    scene = sheet.scene
+    distance = scene.distance(position)
+    if sheet.button:
+        distance = min(distance, _NEAR + abs(sheet.button.position - position))
+    weight = _AT_THE_TITLE + _PER_DOUBLING * math.log2(1 + distance / _NEAR)
+    piece = scene.text.pieces[position]
+    return weight + _ON_EVERY_PAGE * (piece in scene.template and any(map(str.isdigit, piece)))
+
+
+def _in_cards(scene: Scene, tags: list[Tag]) -> set[int]:
+    """The sums that stand in like elements with a picture and a link: other products' cards."""
+    alike: defaultdict[tuple[str, int, str], dict[Element, list[int]]] = defaultdict(dict)
+    for tag in tags:
+        if card := next((e for e in scene.own(tag.position) if e.shows_a_link), None):
+            kind = (card.tag, card.depth, (card.node.attrs.get("class") or "").partition(" ")[0])
+            alike[kind].setdefault(card, []).append(tag.position)
+    return {
+        p for cards in alike.values() if len(cards) > 1 for held in cards.values() for p in held
+    }
+
+
+def _printed_claims(
+    weighed: list[tuple[Tag, float]], stated: set[Decimal]
+) -> Iterator[Claim[Decimal]]:
+    for tag, weight in weighed:
+        if tag.money.amount not in stated:
+            yield Claim(tag.money.amount, weight, Source.TEXT)
+        elif tag.superseded:
+            yield Claim(tag.money.amount, _DISOWNED, Source.TEXT)
+        elif not tag.marks & (Mark.EXTRA | Mark.STRUCK):
+            yield Claim(tag.money.amount, max(weight, _SEEN), Source.TEXT)
+
+
+def _table_claims(sheet: Sheet) -> list[Claim[Decimal]]:
+    cells = [value for name, value in sheet.pairs if words.PRICE.match(name.lower())]
+    amounts = (
+        next((money.amount for money in find_money(cell)), None)
+        or (declared_amount(cell) if not any(map(str.isalpha, cell)) else None)
+        for cell in cells
+        if len(list(find_money(cell))) < 2  # Two prices in a cell are told apart by their markup.
+    )
+    return claims_of(amounts, _IN_A_TABLE, Source.TABLE)
+
+
+def _card_claims(sheet: Sheet) -> list[Claim[Decimal]]:
+    return claims_of([sheet.known.price], _ON_THE_CARD, Source.CARD)
+
+
+def _rescaled(
+    statement: Statement, shown: set[Decimal], declared: set[Decimal | None]
+) -> Statement:
+    """A statement in the units in which one of its prices is printed or declared."""
+    is_state = statement.source is Source.STATE
+    witnessed = shown | declared if is_state else shown
+    prices = [offer.price for offer in (statement.offer, *statement.variants) if offer.price]
+    scale = next((s for s in _SCALES if any(price * s in witnessed for price in prices)), None)
+    if scale is None:  # A script's whole number, with no witness, may as well be cents as not.
+        in_doubt = is_state and all(price == price.to_integral_value() for price in prices)
+        scale = Decimal(not in_doubt)
+
+    def scaled(offer: Variant) -> Variant:
+        price, regular = ((p and p * scale) or None for p in (offer.price, offer.regular_price))
+        return offer._replace(price=price, regular_price=regular)
+
+    return replace(
+        statement, offer=scaled(statement.offer), variants=tuple(map(scaled, statement.variants))
+    )
+
+
+def _lowest_of_its_variants(
+    price: Verdict[Decimal], statements: list[Statement]
+) -> Verdict[Decimal]:
+    """A page prints the price of the variant that it shows first, which need not be the lowest."""
+    for statement in statements:
+        if any(variant.price == price.value for variant in statement.variants):
+            return Verdict(cheapest(statement.variants).price or price.value, price.basis)
+    return price
+
+
+def _regular(
+    price: Decimal, statements: list[Statement], tags: list[Tag]
+) -> Verdict[Decimal] | None:
+    claims = claims_of([former_price(tags, price)], _PRINTED_FORMER, Source.TEXT)
+    for statement in statements:
+        offers = [o for o in (*statement.variants, statement.offer) if o.price == price]
+        claims += claims_of((o.regular_price for o in offers), _STATED_FORMER, statement.source)
+    return weigh(claims)
+
+
+def _currency(sheet: Sheet, tags: list[Tag]) -> Verdict[str] | None:
+    def code(sign: str) -> str | None:
+        return currencies.code_of(sign, sheet.url, sheet.language)
+
+    claims = [c for s, w in sheet.stated() for c in claims_of([code(s.currency)], w, s.source)]
+    if sign := next((tag.money.sign for tag in tags if tag.money.sign), ""):
+        weight = _SHARED_SIGN if currencies.is_shared(sign) else _OWN_SIGN
+        claims += claims_of([code(sign)], weight, Source.TEXT)
+    return weigh(claims)

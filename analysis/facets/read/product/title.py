@@ -1,0 +1,68 @@
+"""Find where a page prints its product's name. All else is measured from there."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborHTMLParser
+
+from linkcrawl.analysis.facets.read.product.identity import SAME_NAME, Identity
+from linkcrawl.analysis.facets.read.product.marks import Mark
+from linkcrawl.analysis.facets.read.product.record import Known
+from linkcrawl.analysis.facets.read.product.text import Text, squeeze
+
+# What adds to a heading's likeness to the page's other names, which is at most 1.
+_BY_LEVEL = {1: 0.5, 2: 0.2, 3: 0.1}
+_OUT_OF_PLACE = -0.4  # hidden, or in a menu
+_ON_EVERY_PAGE = -1.0  # the shop's own name
+_MOST_HEADINGS = 60
+_LONGEST_NAME = 300
+_LEVELS = 6
+
+
+class Heading(NamedTuple):
+    text: str = ""
+    position: int | None = None  # of its first piece
+    level: int = 0  # 0 for text that is no heading
+
+
+def headings_of(tree: LexborHTMLParser, text: Text) -> list[Heading]:
+    headings = []
+    for level in _BY_LEVEL:
+        for node in tree.css(f"h{level}")[:_MOST_HEADINGS]:
+            if (index := text.index_of(node)) is not None:
+                headings.append(Heading(squeeze(node.text())[:_LONGEST_NAME], index, level))
+    return headings
+
+
+def find_title(text: Text, headings: list[Heading], page: Identity, known: Known) -> Heading:
+    """The heading that best fits the page's other names or, if none does, the text that does."""
+
+    def fit(heading: Heading) -> float:
+        score = page.likeness(heading.text) + _BY_LEVEL.get(heading.level, 0)
+        score += _ON_EVERY_PAGE * (heading.text in known.template)
+        return score + _OUT_OF_PLACE * _is_out_of_place(text, heading)
+
+    best = max(headings, key=fit, default=Heading())
+    if page.likeness(best.text) < SAME_NAME or best.text in known.template:
+        return max([best, *_like_the_name(text, page)], key=fit)
+    return best
+
+
+def _like_the_name(text: Text, page: Identity) -> Iterator[Heading]:
+    """Pieces that are most of one of the page's names."""
+    names = [name.casefold() for name in page.names]
+    for index, piece in enumerate(text.pieces):
+        folded = piece.casefold()
+        if any(folded in name and 3 * len(folded) > len(name) for name in names):
+            yield Heading(piece, index)
+
+
+def _is_out_of_place(text: Text, heading: Heading) -> bool:
+    if heading.position is None:
+        return False
+    near = list(text.around(heading.position))[:-1][:_LEVELS]
+    # A product's own <header> is common, and no sign of the site's.
+    furniture = any(Mark.FURNITURE in e.marks and e.tag != "header" for e in near)
+    return furniture or any(e.marks & (Mark.HIDDEN | Mark.LINK) for e in near)

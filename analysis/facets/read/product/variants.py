@@ -1,0 +1,43 @@
+"""Join what several sources say of a product's variants."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from decimal import Decimal
+
+from linkcrawl.analysis.facets.read.product import currencies
+from linkcrawl.analysis.facets.read.product.basket import Choice, variants_of
+from linkcrawl.analysis.facets.read.product.record import Variant
+from linkcrawl.analysis.facets.read.product.statement import Statement
+
+
+def variants(
+    statements: Iterable[Statement], choices: list[Choice], price: Decimal | None, code: str | None
+) -> tuple[Variant, ...]:
+    """The fullest list, with its gaps filled from the others. Failing any, the form's options."""
+    lists = sorted((s.variants for s in statements if len(s.variants) > 1), key=_fullness)
+    if not lists:
+        return tuple(_rounded(variant, code) for variant in variants_of(choices, price))
+    best = lists.pop()
+    for others in reversed(lists):
+        by_sku = {other.sku: other for other in others}
+        if len(by_sku) == len(others):
+            best = tuple(_filled(v, by_sku[v.sku]) if v.sku in by_sku else v for v in best)
+    return tuple(dict.fromkeys(_rounded(variant, code) for variant in best))
+
+
+def _fullness(found: tuple[Variant, ...]) -> int:
+    return sum(len(variant.options) + sum(map(bool, variant)) for variant in found)
+
+
+def _filled(variant: Variant, other: Variant) -> Variant:
+    if variant.price and variant.price != other.price:
+        other = other._replace(regular_price=None)
+    return Variant._make(own or theirs for own, theirs in zip(variant, other, strict=True))
+
+
+def _rounded(variant: Variant, code: str | None) -> Variant:
+    price, regular = (
+        p and currencies.rounded(p, code) for p in (variant.price, variant.regular_price)
+    )
+    return variant._replace(price=price, regular_price=regular)

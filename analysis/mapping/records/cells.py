@@ -11,9 +11,12 @@ from collections.abc import Sequence
 from typing import Any
 
 ALIAS_SEPARATOR = "|"
-MARKUP = r"</?(?:a|b|i|u|em|strong|span|sub|sup)(?: [^<>]*)?>|&#?\w{2,8};|\x1b\[[\d;]*m"
+MARKUP = r"</?(?:a|b|i|u|em|strong|span|sub|sup)(?: [^<>]*)?>|&#?\w{2,8};"
 _NULL = "\\N"  # of IMDb, PostgreSQL and MySQL dumps
-_INVISIBLE = re.compile("[\x00\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]")
+_INVISIBLE = re.compile(
+    "[\x00\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]"
+    r"|\x1b\[[\d;]*m"  # a terminal's colour code
+)
 _SPREADSHEET_TEXT = re.compile(r'="([^"]*)"')  # how exports keep the zeros of "007"
 
 
@@ -61,7 +64,7 @@ def column_text(values: Sequence[Any]) -> Sequence[str]:
 
 
 def without_markup(text: str) -> str:
-    """A name less the tags, entities and colour codes of where it was copied from."""
+    """A name less the tags and entities of where it was copied from."""
     return cell_text(re.sub(MARKUP, lambda found: _meaning(found[0]), text))
 
 

@@ -39,7 +39,7 @@ def test_bad_destinations(file, text, message):
 def test_the_later_decision_on_a_pair_counts(file):
     rows = (
         "http://A.test/a,007,accept\nhttp://a.test/b,'=1,Yes\nhttp://a.test/a,007,reject\n"
-        "http://a.test/c,,reject\nhttp://a.test/d,9,\n"
+        "http://a.test/c,,\x1b[31mreject\x1b[0m\nhttp://a.test/d,9,\n"
     )
     assert read_decisions(file(HEADER + rows)) == Decisions(
         accepted=(("http://a.test/b", "=1"),),

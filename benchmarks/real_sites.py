@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 from linkcrawl.analysis.evaluation.attributes import Fact
 
+_SCRIPTS = Path(__file__).parent / "sites"
+
 
 class Program(NamedTuple):
     page_size: int  # 0 if listings are not paged
@@ -97,7 +99,11 @@ def script_command(name: str, port: int, workdir: Path) -> list[str]:
     uv = shutil.which("uv") or shutil.which("uv", path=Path(sys.executable).parent)
     if uv is None:
         sys.exit("The real sites are installed by uv. Run: pip install uv")
-    script = Path(__file__).parent / "sites" / f"{name}.py"
+    # A copy gives the same data from any checkout, and uv keeps one environment for each path.
+    script = workdir / f"{name}.py"
+    if not script.exists():
+        for source in [*_SCRIPTS.glob("*_kit.py"), _SCRIPTS / script.name]:
+            shutil.copy(source, workdir)
     flags = [f"--port={port}", f"--truth={workdir / 'truth.csv'}", f"--workdir={workdir}"]
     return [uv, "run", "--quiet", "--script", str(script), *flags]
 

@@ -33,7 +33,7 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 from urllib.parse import quote, urlsplit
-from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
+from urllib.request import HTTPCookieProcessor, HTTPRedirectHandler, ProxyHandler, build_opener
 
 from filelock import FileLock
 from warcio import ArchiveIterator, StatusAndHeaders, WARCWriter
@@ -256,7 +256,7 @@ class _Program:
 
     def _first_visit(self) -> str:
         jar = CookieJar()
-        opener = build_opener(ProxyHandler({}), HTTPCookieProcessor(jar))
+        opener = build_opener(ProxyHandler({}), HTTPCookieProcessor(jar), _LoopbackRedirects)
         opener.addheaders = [("Accept", _ACCEPT_HTML)]
         url = f"http://{_HOST}:{self._port}{self.start_target}"
         with opener.open(url, timeout=_REPLY_SECONDS) as page:
@@ -268,6 +268,12 @@ class _Program:
 
     def _inward(self, text: bytes) -> bytes:
         return _with_port(text, self._public_port, self._port)
+
+
+class _LoopbackRedirects(HTTPRedirectHandler):
+    def redirect_request(self, *arguments: Any) -> Any:
+        *_, url = arguments
+        return super().redirect_request(*arguments) if urlsplit(url).hostname == _HOST else None
 
 
 class _Server(ThreadingHTTPServer):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import random
 import re
 import tempfile
@@ -112,5 +111,5 @@ def copy_with_holes(site: KnownSite, whole: Path, copy: Path, share: float, seed
 
 
 def _requests(store: Path) -> int:
-    stats = measured([*LINKCRAWL, "stats", "--json", "--store", store]).stdout
-    return int(json.loads(stats)["requests"])
+    with Store.open(store) as opened:
+        return int(opened.stats(opened.crawl())["requests"])

@@ -13,8 +13,9 @@ from linkcrawl.analysis.facets.read.product import words
 from linkcrawl.analysis.facets.read.product.amounts import find_money
 from linkcrawl.analysis.facets.read.product.marks import Mark
 from linkcrawl.analysis.facets.read.product.record import Variant
+from linkcrawl.analysis.facets.read.product.scene import Scene
 from linkcrawl.analysis.facets.read.product.statement import phrased_availability
-from linkcrawl.analysis.facets.read.product.text import Scene, squeeze
+from linkcrawl.analysis.facets.read.product.text import squeeze
 
 _REACH = 600  # pieces. A long list of options may stand between the title and the button.
 _LONGEST_LABEL = 40
@@ -41,18 +42,18 @@ class Choice(NamedTuple):
 
 def basket_button(scene: Scene) -> Button | None:
     """The button nearest to the title, preferring one that is shown."""
+    found = (
+        index
+        for index in scene.nearby(_REACH, words.BASKET)
+        if len(scene.text.pieces[index]) <= _LONGEST_LABEL and not scene.is_elsewhere(index)
+    )
     hidden = None
-    for index in scene.nearby(_REACH):
-        piece = scene.text.pieces[index]
-        if len(piece) > _LONGEST_LABEL or not words.BASKET.search(piece.lower()):
-            continue
-        if not scene.is_elsewhere(index):
-            button = Button(
-                index, Mark.DISABLED not in scene.marks(index, _LEVELS), _form(scene, index)
+    for index in found:
+        if not scene.marks(index) & Mark.HIDDEN:
+            return Button(
+                index, not scene.marks(index, _LEVELS) & Mark.DISABLED, _form(scene, index)
             )
-            if Mark.HIDDEN not in scene.marks(index):
-                return button
-            hidden = hidden or button._replace(enabled=False)
+        hidden = hidden or Button(index, False, _form(scene, index))
     return hidden
 
 
@@ -86,7 +87,7 @@ def _variant(name: str, label: str, price: Decimal | None) -> Variant:
 
 def _form(scene: Scene, index: int) -> LexborNode | None:
     form = next((e for e in scene.text.around(index) if e.tag == "form"), None)
-    own = scene.own(index)
+    own = list(scene.own(index))
     return form.node if form else own[-1].node if own else None
 
 

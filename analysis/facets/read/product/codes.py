@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from linkcrawl.analysis.facets.read.product import words
@@ -17,39 +18,46 @@ from linkcrawl.analysis.facets.read.product.marks import Mark
 from linkcrawl.analysis.facets.read.product.sheet import Sheet
 
 _LABELLED = 4.5
-_MARKED = 2.5  # printed without a label, in an element that is named for it
+_FURTHER = -0.3  # for each code of the same kind that stands nearer to the title
+_MARKED = 2.5  # printed without a label, but named by its element or repeated by the address
+_ON_THE_FORM = 2.0
+_LEAST_STATED = 1.6  # A script's "sku" is surer than its other keys.
+_URL_CODE = 1.5
 _MAKERS = 1.4  # a model or part number, which other shops use too
 _OTHER_DECLARED = 1.2
+_IN_THE_URL = 1.0  # added to a code that is known from elsewhere
 _HIDDEN = -2.0
-_IN_THE_URL = 1.0
+_MOST_OF_A_KIND = 3
 _GTIN_LABELLED = 2.5
 _MARKED_REACH = 60
 _LONGEST_CODE = 40
 _MOST_WORDS = 4
+_SHORT_CODE = 5
 _GTIN_LENGTHS = (8, 12, 13, 14)
 # A shorter number in an address is as likely a page, a size or a year.
-_URL_CODE = re.compile(
+_CODE_IN_URL = re.compile(
     r"(?<![A-Za-z\d])(?:[A-Za-z]{0,3}\d{5,}[A-Za-z]?|(?=[A-Z]*\d)[A-Z\d]{8,})(?![A-Za-z\d])"
 )
+_LONE_CODE = re.compile(r"\(?((?=(?:\D*\d){4})[A-Z\d][A-Z\d./-]{4,18}[A-Z\d])\)?")
+_SKU_FIELD = re.compile(r"(?:data-)?(?:product[-_]?)?sku", re.IGNORECASE)
 _ID_PARAMETER = re.compile(r"(?:p|prod|products?|item|goods|article)?_?(?:id|sku|no|code)", re.I)
 
 
 def sku(sheet: Sheet, is_product: bool) -> Verdict[str] | None:
-    claims = [*_printed(sheet), *_stated(sheet)]
+    claims = [*_printed(sheet), *_stated(sheet), *_on_the_form(sheet)]
     claims = [claim for claim in claims if claim.value not in sheet.scene.template]
-    addresses = unquote(f"{sheet.url} {sheet.identity.canonical}").casefold()
-    claims += [
-        Claim(claim.value, _IN_THE_URL, Source.URL)
-        for claim in claims
-        if re.search(rf"(?<![a-z\d]){re.escape(claim.value.casefold())}(?![a-z\d])", addresses)
-    ]
+    if not is_product:  # Whatever else a page is about, its "Model" or "ID" is no SKU.
+        claims = [claim for claim in claims if claim.weight > _MARKED]
+    claims += [Claim(c.value, _IN_THE_URL, Source.URL) for c in claims if _in_url(c.value, sheet)]
     if is_product:
         claims += claims_of(
-            _url_codes(sheet.identity.canonical or sheet.url), _IN_THE_URL, Source.URL
+            _url_codes(sheet.identity.canonical or sheet.url), _URL_CODE, Source.URL
         )
-        return weigh(claims, str.casefold)
-    # Whatever else a page is about, its "Model" or "ID" is no SKU.
-    return weigh([claim for claim in claims if claim.weight > _MAKERS], str.casefold)
+    return weigh(claims, str.casefold)
+
+
+def has_labelled_sku(sheet: Sheet) -> bool:
+    return any(_code(text) for text, _ in labelled(sheet.scene, words.SKU))
 
 
 def gtin(sheet: Sheet) -> Verdict[str] | None:
@@ -81,8 +89,23 @@ def _digits(text: str) -> str:
 def _stated(sheet: Sheet) -> Iterator[Claim[str]]:
     for statement, weight in sheet.stated():
         only = statement.variants[0].sku if len(statement.variants) == 1 else None
-        yield from claims_of([statement.offer.sku, only], weight, statement.source)
+        yield from claims_of(
+            [statement.offer.sku, only], max(weight, _LEAST_STATED), statement.source
+        )
         yield from claims_of(statement.other_codes, _OTHER_DECLARED, statement.source)
+
+
+def _on_the_form(sheet: Sheet) -> list[Claim[str]]:
+    form = sheet.button and sheet.button.form
+    if not form or form.tag != "form":
+        return []
+    fields = [(node.attrs.get("name"), node.attrs.get("value")) for node in form.css("input")]
+    named = {
+        value
+        for name, value in (*form.attributes.items(), *fields)
+        if _SKU_FIELD.fullmatch(name or "")
+    }
+    return claims_of(named if len(named) == 1 else (), _ON_THE_FORM, Source.BASKET)
 
 
 def _printed(sheet: Sheet) -> Iterator[Claim[str]]:
@@ -90,32 +113,50 @@ def _printed(sheet: Sheet) -> Iterator[Claim[str]]:
     for found, weight in (
         (labelled(scene, words.SKU), _LABELLED),
         (marked(scene, Mark.CODE, _MARKED_REACH), _MARKED),
+        (_repeated_by_the_url(sheet), _MARKED),
         (labelled(scene, words.CODE), _MAKERS),
     ):
         codes = ((code, index) for text, index in found if (code := _code(text)))
-        for code, index in codes:
-            hidden = Mark.HIDDEN in scene.marks(index)
-            yield Claim(code, weight + _HIDDEN * hidden, Source.TEXT)
-            if not hidden:
-                break
+        for rank, (code, index) in enumerate(islice(codes, _MOST_OF_A_KIND)):
+            hidden = bool(scene.marks(index) & Mark.HIDDEN)
+            yield Claim(code, weight + _FURTHER * rank + _HIDDEN * hidden, Source.TEXT)
+
+
+def _repeated_by_the_url(sheet: Sheet) -> Iterator[tuple[str, int]]:
+    """Codes that stand alone below the title, and are no model in the product's name."""
+    for index in sheet.scene.nearby(_MARKED_REACH):
+        code = _LONE_CODE.fullmatch(sheet.scene.text.pieces[index])
+        if code and code[1] not in sheet.heading and _in_url(code[1], sheet):
+            yield code[1], index
+
+
+def _in_url(code: str, sheet: Sheet) -> bool:
+    """Whether a word of the address is the code, less its punctuation. A long one may be padded."""
+    parts = re.findall(r"[^\W_]+", code.casefold())
+    start = "" if sum(map(len, parts)) > _SHORT_CODE else r"(?<![^\W_])"
+    pattern = start + r"[\W_]?".join(parts) + r"(?![^\W_])"
+    addresses = unquote(f"{sheet.url} {sheet.identity.canonical}").casefold()
+    return bool(parts) and re.search(pattern, addresses) is not None
 
 
 def _code(text: str) -> str | None:
     """The code that opens a text: it has a digit, or is one word in capitals or with dashes."""
-    text = re.split(r"\s[|/–•·-]\s|[,;(]\s|\s\(|\s\S+:", text)[0].strip()
+    text = re.split(r"\s[|/–•·-]\s|[,;]\s|\s[(;]|\s\S+:", text)[0].strip()
     parts = text.split()
-    if len(parts) > 1 and (len(parts) > _MOST_WORDS or any(part.islower() for part in parts[1:])):
+    if len(parts) > _MOST_WORDS or any(part.isalpha() and not part.isupper() for part in parts[1:]):
         text = parts[0]
     coded = any(map(str.isdigit, text)) or (" " not in text and (text.isupper() or "-" in text))
-    return (
-        text
-        if coded and 1 < len(text) <= _LONGEST_CODE and text != "N/A" and ":" not in text
-        else None
+    fits = (
+        1 < len(text) <= _LONGEST_CODE and text[0].isalnum() and text != "N/A" and ":" not in text
     )
+    return text if coded and fits else None
 
 
 def _url_codes(url: str) -> list[str]:
     """The codes in an address, the likeliest first."""
     parts = urlsplit(url)
     named = [value for name, value in parse_qsl(parts.query) if _ID_PARAMETER.fullmatch(name)]
-    return [*filter(_URL_CODE.fullmatch, named), *reversed(_URL_CODE.findall(unquote(parts.path)))]
+    return [
+        *filter(_CODE_IN_URL.fullmatch, named),
+        *reversed(_CODE_IN_URL.findall(unquote(parts.path))),
+    ]

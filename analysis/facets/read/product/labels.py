@@ -5,11 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from linkcrawl.analysis.facets.read.product.marks import Mark
-from linkcrawl.analysis.facets.read.product.text import Scene
+from linkcrawl.analysis.facets.read.product.scene import Scene
 
 _REACH = 2_500  # pieces from the title: details may stand under a long description
-_LONGEST_PIECE = 90
+_FURNITURE_REACH = 60
 _PUNCTUATION = " :：#.-–|)]〉】"
 _SIGNS = re.compile(r"\s*[:：#]")
 
@@ -22,24 +21,28 @@ def labelled(
     With `colon`, a value in the label's own piece must be set off from it.
     """
     pieces = scene.text.pieces
-    for index in scene.nearby(_REACH):
-        piece = pieces[index]
-        if len(piece) > _LONGEST_PIECE or not (match := label.match(piece.lower())):
-            continue
-        rest = piece[match.end() :]
+    for index in scene.nearby(_REACH, label):
+        match = label.match(pieces[index].lower())
+        rest = pieces[index][match.end() :] if match else ""
         if value := rest.strip(_PUNCTUATION):
             place = index if not colon or _SIGNS.match(rest) else None
         else:
             place, value = _next_value(pieces, index)
-        if place is not None and not scene.is_elsewhere(place):
+        if place is not None and _is_about_the_product(scene, place):
             yield value, place
 
 
-def marked(scene: Scene, mark: Mark, reach: int) -> Iterator[tuple[str, int]]:
+def marked(scene: Scene, mark: int, reach: int) -> Iterator[tuple[str, int]]:
     """The pieces near the title whose own element is named for what they are."""
     for index in scene.nearby(reach):
-        if mark in scene.marks(index, 2) and not scene.is_elsewhere(index):
+        if scene.marks(index, 2) & mark and not scene.is_elsewhere(index):
             yield scene.text.pieces[index], index
+
+
+def _is_about_the_product(scene: Scene, index: int) -> bool:
+    """Breadcrumbs and bars near the title may hold its code."""
+    near = scene.distance(index) < _FURNITURE_REACH
+    return not (scene.is_among_others(index) if near else scene.is_elsewhere(index))
 
 
 def _next_value(pieces: list[str], index: int) -> tuple[int | None, str]:

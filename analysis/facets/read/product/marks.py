@@ -7,27 +7,29 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from enum import Flag, auto
 from functools import lru_cache
+from typing import Final
 
 
-class Mark(Flag):
-    NONE = 0
-    PRICE = auto()
-    CURRENT = auto()  # the price to pay
-    FORMER = auto()  # the price before a sale; some shops also call their only price "regular"
-    STRUCK = auto()
-    EXTRA = auto()  # a sum that is not the price: delivery, a saving, an instalment
-    OTHERS = auto()  # about other products
-    FURNITURE = auto()  # on every page: header, menu, footer
-    HIDDEN = auto()
-    STOCK = auto()
-    CODE = auto()
-    BRAND = auto()
-    BASKET = auto()
-    CONTROL = auto()  # one of several choices
-    LINK = auto()
-    DISABLED = auto()
+class Mark:
+    """Bits. Plain integers, since an enum is slow in per-element loops."""
+
+    PRICE: Final = 1 << 0
+    CURRENT: Final = 1 << 1  # the price to pay
+    FORMER: Final = (
+        1 << 2
+    )  # the price before a sale; some shops also call their only price "regular"
+    STRUCK: Final = 1 << 3
+    EXTRA: Final = 1 << 4  # a sum that is not the price: delivery, a saving, an instalment
+    OTHERS: Final = 1 << 5  # about other products
+    FURNITURE: Final = 1 << 6  # on every page: header, menu, footer
+    HIDDEN: Final = 1 << 7
+    STOCK: Final = 1 << 8
+    CODE: Final = 1 << 9
+    BRAND: Final = 1 << 10
+    CONTROL: Final = 1 << 11  # one of several choices
+    LINK: Final = 1 << 12
+    DISABLED: Final = 1 << 13
 
 
 def _any(words: str) -> re.Pattern[str]:
@@ -53,7 +55,7 @@ _BY_NAME = {
         r"shipping delivery freight savings? save saved you_save instal+ments? monthly financ\w+"
         " parcel\\w* cuotas? unit_price price_per per_unit ppu coupon voucher cashback points"
         " warranty insurance protection deposit ecotax eco_part\\w* subtotal excluding_tax ex_vat"
-        " ex_tax without_tax tier tiers"
+        " ex_tax without_tax price_tax tier tiers"
     ),
     Mark.OTHERS: _any(
         r"related up_sells? cross_sell\w* recommend\w* recos? similar\w* suggest\w* recently"
@@ -64,12 +66,10 @@ _BY_NAME = {
         "footer nav navbar navigation menu megamenu breadcrumbs? mini_cart mini_basket"
         " (?:site|page|main|top)_header top_bar announcement newsletter cookies? cart_drawer"
     ),
+    Mark.CONTROL: _any(r"swatch\w*"),
     Mark.STOCK: _any(r"\w*stock availability available unavailable inventory sold_out"),
     Mark.CODE: _any("sku (?:product|item|article)_(?:code|number|reference|ref) reference"),
     Mark.BRAND: _any("brand manufacturer vendor byline_info"),
-    Mark.BASKET: _any(
-        "add_(?:to_|2_)?(?:cart|basket|bag) (?:button|btn)_(?:cart|buy) buy_(?:now|button)"
-    ),
 }
 _BY_TAG = {
     **dict.fromkeys(("del", "s", "strike"), Mark.STRUCK),
@@ -81,14 +81,14 @@ _BY_TAG = {
 _NAMING = ("class", "id", "itemprop", "data-testid", "data-test", "data-qa", "data-price-type")
 _WORD = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # A class for one size of screen, such as "hidden-xs" or "hidden md:block", hides nothing for all.
-_HIDING_CLASS = re.compile(r"(?:^|\s)(?:[a-z]{1,3}-)?(?:hidden|hide|d-none)(?:\s|$)")
+_HIDING_CLASS = re.compile(r"(?:^|\s)(?:[a-z]{1,3}-)?(?:hidden|hide|d-none|display-?none)(?:\s|$)")
 _SHOWING_CLASS = re.compile(r"(?::|\bd-[a-z]{2}-)(?:block|flex|grid|inline)")
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _REMEMBERED = 8192  # A site's pages repeat their names.
 
 
-def marks_of(tag: str, attributes: Mapping[str, str | None]) -> Mark:
-    marks = _BY_TAG.get(tag, Mark.NONE)
+def marks_of(tag: str, attributes: Mapping[str, str | None]) -> int:
+    marks = _BY_TAG.get(tag, 0)
     for name, value in attributes.items():
         if name in _NAMING:
             marks |= _named(value or "")
@@ -106,10 +106,10 @@ def marks_of(tag: str, attributes: Mapping[str, str | None]) -> Mark:
 
 
 @lru_cache(_REMEMBERED)
-def _named(names: str) -> Mark:
+def _named(names: str) -> int:
     # A comma keeps the last word of one class from joining the first of the next.
     words = ", ".join(" ".join(_WORD.findall(name)) for name in names.split()).lower()
-    marks = Mark.NONE
+    marks = 0
     for mark, pattern in _BY_NAME.items():
         if pattern.search(words):
             marks |= mark
@@ -118,6 +118,6 @@ def _named(names: str) -> Mark:
     return marks | Mark.DISABLED if "disabled" in names.split() else marks
 
 
-def _styled(style: str) -> Mark:
-    struck = Mark.STRUCK if "line-through" in style else Mark.NONE
+def _styled(style: str) -> int:
+    struck = Mark.STRUCK if "line-through" in style else 0
     return struck | Mark.HIDDEN if _HIDING_STYLE.search(style) else struck

@@ -44,6 +44,11 @@ def meta_tags(tree: LexborHTMLParser) -> dict[str, str]:
     return tags
 
 
+def page_title(tree: LexborHTMLParser) -> str:
+    node = tree.css_first("title:not(svg title)")
+    return squeeze(node.text()) if node else ""
+
+
 def listed(value: Any) -> list[Any]:
     """A property's values, of which JSON-LD lets a single one stand bare."""
     return value if isinstance(value, list) else [] if value is None else [value]

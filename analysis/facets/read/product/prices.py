@@ -20,7 +20,8 @@ from linkcrawl.analysis.facets.read.product.amounts import (
     has_price,
 )
 from linkcrawl.analysis.facets.read.product.marks import Mark
-from linkcrawl.analysis.facets.read.product.text import SEAM, Scene, Text
+from linkcrawl.analysis.facets.read.product.scene import Scene
+from linkcrawl.analysis.facets.read.product.text import SEAM, Text
 
 __all__ = ["CardPrices", "Tag", "card_prices", "has_price", "price_tags"]
 
@@ -34,6 +35,7 @@ _MARK_WEIGHTS = {
     Mark.CONTROL: -2.0,
 }
 _SUPERSEDED = -4.0  # a lower price stands beside it
+_REDUCED = 0.7  # it is that lower price
 _NO_SIGN = -1.0
 _IN_PROSE = -2.5
 
@@ -41,7 +43,9 @@ _LEVELS = 4  # A price's own wrappers. Elements further out are about more than 
 _PRICE_MARKS = Mark.PRICE | Mark.CURRENT | Mark.FORMER | Mark.STRUCK | Mark.EXTRA | Mark.CONTROL
 _CONTEXT = 40  # characters on each side of a sum that are read for its meaning
 _PROSE = 60  # letters of a piece, beyond which a sum is part of a sentence
-_MARKED_GAP = 80  # characters between a former price and today's, when it is marked as former
+_REPEAT_GAP = 60  # characters between two printings of one price
+_BARE_STEPS, _MARKED_STEPS = 6, 20  # the most elements between the two sums of a pair
+_MARKED_GAP = 120  # characters between a former price and today's, when it is marked as former
 _BARE_GAP = 12  # the same when it is not: room for a badge or a word
 _DEEPEST_CUT = Decimal("0.05")  # Below this share of a price, the sum beside it is something else.
 _MINUS = re.compile(rf"(?:^|[\s(])[-−–]{SEAM}?$")
@@ -53,7 +57,7 @@ class Tag:
 
     money: Money
     position: int  # of its first piece
-    marks: Mark
+    marks: int
     in_prose: bool
     former: Decimal | None = None  # the higher price that it replaces
     superseded: bool = False  # it is such a higher price, or the top of a range
@@ -61,9 +65,9 @@ class Tag:
     @property
     def weight(self) -> float:
         """The log-odds that this is a price to pay, by its look alone."""
-        weight = sum(weight for mark, weight in _MARK_WEIGHTS.items() if mark in self.marks)
+        weight = sum(weight for mark, weight in _MARK_WEIGHTS.items() if self.marks & mark)
         weight += _SUPERSEDED * self.superseded + _IN_PROSE * self.in_prose
-        return weight + _NO_SIGN * (not self.money.sign)
+        return weight + _NO_SIGN * (not self.money.sign) + _REDUCED * bool(self.former)
 
 
 class CardPrices(NamedTuple):
@@ -122,7 +126,7 @@ def _unsigned(scene: Scene, span: range, signed: list[Money]) -> Iterator[Money]
         if not piece[0].isdigit() or index in taken or not NUMBER.fullmatch(piece.rstrip(".,")):
             continue
         number = NUMBER.match(text.whole, text.starts[index])
-        if number and Mark.PRICE in scene.marks(index, 2) and (amount := amount_of(number)):
+        if number and scene.marks(index, 2) & Mark.PRICE and (amount := amount_of(number)):
             taken.update(range(index, text.index_at(number.end() - 1) + 1))
             yield Money(amount, "", number.start(), number.end())
 
@@ -143,14 +147,17 @@ def _tag(scene: Scene, money: Money, previous_end: int, next_start: int) -> Tag:
     after = text.whole[money.end : min(next_start, line_end, money.end + _CONTEXT)].lower()
     if label.rstrip().endswith(":"):  # A label may have a line or a cell of its own.
         before = label.rstrip().rpartition(SEAM)[2] if not before.strip() else before
-    marks |= _worded(before.replace(SEAM, " "), after, follows_a_sum=start == previous_end > 0)
+    worded = _worded(before.replace(SEAM, " "), after)
+    if worded & Mark.FORMER or marks & Mark.STRUCK:  # A former price may stand with the saving.
+        marks &= ~Mark.EXTRA
+    marks |= worded
     if _MINUS.search(label) and not (start == previous_end > 0 and words.RANGE.fullmatch(label)):
-        marks |= Mark.EXTRA if label[-1] != SEAM else Mark.NONE
+        marks |= Mark.EXTRA if label[-1] != SEAM else 0
     in_prose = sum(map(str.isalpha, text.pieces[index][: 4 * _PROSE])) > _PROSE
     return Tag(money, index, marks, in_prose)
 
 
-def _worded(before: str, after: str, follows_a_sum: bool) -> Mark:
+def _worded(before: str, after: str) -> int:
     """What the words on a sum's line make of it."""
     if words.EXTRA_BEFORE.search(before) or words.EXTRA_AFTER.match(after.replace(SEAM, " ")):
         return Mark.EXTRA
@@ -161,7 +168,7 @@ def _worded(before: str, after: str, follows_a_sum: bool) -> Mark:
     # "$20 & free shipping" is a price, and "$5 shipping" is not.
     if words.EXTRA.search(before) or words.EXTRA.match(after.strip()):
         return Mark.EXTRA
-    return Mark.NONE
+    return 0
 
 
 def _pair(text: Text, tags: list[Tag]) -> None:
@@ -171,33 +178,39 @@ def _pair(text: Text, tags: list[Tag]) -> None:
         gap = text.whole[first.money.end : second.money.start]
         if low.money.amount == high.money.amount or not _comparable(low, high):
             continue
-        if low is first and words.RANGE.fullmatch(gap) and Mark.STRUCK not in high.marks:
+        if low is first and words.RANGE.fullmatch(gap) and not high.marks & Mark.STRUCK:
             high.superseded = True
-        elif _replaces(low, high, len(gap)):
+        elif _replaces(low, high, gap, text.steps(low.position, high.position)):
             high.superseded = True
             low.former = low.former or high.money.amount
     _spread_to_repeats(tags)
 
 
 def _comparable(low: Tag, high: Tag) -> bool:
-    codes = {currencies.CODES.get(tag.money.sign) for tag in (low, high)} - {None}
+    signs = [tag.money.sign for tag in (low, high) if not currencies.is_shared(tag.money.sign)]
+    codes = {currencies.CODES[sign] for sign in signs if sign}
     return len(codes) < 2 and low.money.amount > high.money.amount * _DEEPEST_CUT
 
 
-def _replaces(low: Tag, high: Tag, gap: int) -> bool:
-    if Mark.STRUCK in low.marks or Mark.CONTROL in low.marks | high.marks:
+def _replaces(low: Tag, high: Tag, gap: str, steps: int) -> bool:
+    """Whether the higher sum is the former price: it is marked so, or they are a bare pair."""
+    if low.marks & Mark.STRUCK or (low.marks | high.marks) & Mark.CONTROL:
         return False
-    if Mark.STRUCK in high.marks or Mark.FORMER in high.marks & ~low.marks:
-        return gap <= _MARKED_GAP
-    signed = low.money.sign and high.money.sign
-    return bool(signed) and gap <= _BARE_GAP and not high.marks & ~low.marks & Mark.CURRENT
+    only_high = high.marks & ~low.marks
+    if only_high & (Mark.STRUCK | Mark.FORMER):
+        return len(gap) <= _MARKED_GAP and steps <= _MARKED_STEPS
+    label = gap.replace(SEAM, " ").lower()
+    wordless = not any(map(str.isalpha, label)) or words.PRICE.fullmatch(label.strip())
+    close = len(gap) <= _BARE_GAP and steps <= _BARE_STEPS
+    return bool(low.money.sign and high.money.sign and wordless and close) and (
+        not only_high & Mark.CURRENT
+    )
 
 
 def _spread_to_repeats(tags: list[Tag]) -> None:
     """A price is often printed twice in a row, once for screen readers. Both are read alike."""
-    for ordered in (tags, tags[::-1]):
-        for one, other in pairwise(ordered):
-            gap = max(one.money.start, other.money.start) - min(one.money.end, other.money.end)
-            if one.money.amount == other.money.amount and gap <= _MARKED_GAP:
-                other.superseded |= one.superseded
-                other.former = other.former or one.former
+    for one, other in (*pairwise(tags), *pairwise(reversed(tags))):
+        gap = max(one.money.start, other.money.start) - min(one.money.end, other.money.end)
+        if one.money.amount == other.money.amount and gap <= _REPEAT_GAP:
+            other.superseded |= one.superseded and not other.marks & Mark.CURRENT
+            other.former = other.former or one.former

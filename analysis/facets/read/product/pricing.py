@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
@@ -15,9 +14,9 @@ from linkcrawl.analysis.facets.read.product.evidence import Claim, Source, Verdi
 from linkcrawl.analysis.facets.read.product.marks import Mark
 from linkcrawl.analysis.facets.read.product.prices import Tag, former_price, price_tags
 from linkcrawl.analysis.facets.read.product.record import Variant
+from linkcrawl.analysis.facets.read.product.scene import Scene
 from linkcrawl.analysis.facets.read.product.sheet import Sheet
 from linkcrawl.analysis.facets.read.product.statement import Statement, cheapest
-from linkcrawl.analysis.facets.read.product.text import Element, Scene
 
 _ABOVE, _BELOW = 250, 500  # pieces around the title that are read for prices
 # What a sum's place adds to the log-odds that it is the price.
@@ -26,7 +25,10 @@ _PER_DOUBLING = -0.6  # of its distance from the title or the basket button
 _NEAR = 12  # pieces, within which distance hardly counts
 _NOT_THE_FIRST = -0.7  # a likely price stands nearer
 _ELSEWHERE = -5.0
+_IN_A_LINK = -1.5
 _ON_EVERY_PAGE = -2.5  # not ruled out: all of a shop's items may cost the same
+_SAME_PLACE = 2.5  # Weights of one sum that differ by more are of different places.
+_MANY = 4  # unlike prices in like markup
 _SEEN = 0.5  # the least that a stated price gains by being printed as one to pay
 _DISOWNED = -2.5  # what it loses by being printed only as a former price
 _ON_THE_CARD = 2.0
@@ -37,18 +39,21 @@ _OWN_SIGN, _SHARED_SIGN = 5.0, 0.7  # "€" overrules what is declared, and "$" 
 _SCALES = (Decimal(1), Decimal("0.01"), Decimal(1000))
 
 
+Weighed = list[tuple[Tag, float]]
+
+
 class Pricing(NamedTuple):
     price: Verdict[Decimal] | None
     regular_price: Verdict[Decimal] | None
     currency: Verdict[str] | None
     statements: list[Statement]  # the page's, with their prices in the units that it prints
-    prominence: float  # the weight of the price as printed
+    prominence: float = 0  # the weight of the price as printed
+    is_one_of_many: bool = False  # it is printed as the prices of a list are
 
 
 def pricing(sheet: Sheet) -> Pricing:
     weighed = _weighed_tags(sheet)
-    tags = [tag for tag, _ in weighed]
-    shown = {tag.money.amount for tag in tags if not tag.superseded}
+    shown = {tag.money.amount for tag, _ in weighed}
     declared = {s.offer.price for s in sheet.statements if s.source is not Source.STATE}
     statements = [_rescaled(statement, shown, declared) for statement in sheet.statements]
     stated = [
@@ -59,25 +64,26 @@ def pricing(sheet: Sheet) -> Pricing:
     printed = list(_printed_claims(weighed, {claim.value for claim in stated}))
     price = weigh([*stated, *printed, *_table_claims(sheet), *_card_claims(sheet)])
     if price is None:
-        return Pricing(None, None, None, statements, 0)
-    prominence = max((w for tag, w in weighed if tag.money.amount == price.value), default=0)
-    currency = _currency(sheet, [tag for tag in tags if tag.money.amount == price.value])
+        return Pricing(None, None, None, statements)
+    own = [(tag, weight) for tag, weight in weighed if tag.money.amount == price.value]
+    prominence = max((weight for _, weight in own), default=0)
+    # Another product may cost the same, so only the best of these count.
+    tags = [tag for tag, weight in own if weight >= max(prominence, 0) - _SAME_PLACE]
     price = _lowest_of_its_variants(price, statements)
-    return Pricing(price, _regular(price.value, statements, tags), currency, statements, prominence)
+    regular = _regular(price.value, statements, tags)
+    crowded = _is_one_of_many(sheet.scene, own, weighed)
+    return Pricing(price, regular, _currency(sheet, tags), statements, prominence, crowded)
 
 
-def _weighed_tags(sheet: Sheet) -> list[tuple[Tag, float]]:
+def _weighed_tags(sheet: Sheet) -> Weighed:
     """The sums that may be this product's, each with the log-odds that it is the price."""
     scene, title = sheet.scene, sheet.scene.title or 0
     tags = price_tags(
         scene, range(max(0, title - _ABOVE), min(len(scene.text.pieces), title + _BELOW))
     )
-    in_cards = _in_cards(scene, tags)
     weighed, likely = [], None
     for tag in sorted(tags, key=lambda tag: scene.distance(tag.position)):
         weight = tag.weight + _place_weight(sheet, tag.position)
-        if tag.position in in_cards or scene.is_elsewhere(tag.position):
-            weight += _ELSEWHERE
         if likely is not None and likely != tag.money.amount:
             weight += _NOT_THE_FIRST
         elif weight > 0:
@@ -92,25 +98,22 @@ def _place_weight(sheet: Sheet, position: int) -> float:
     if sheet.button:
         distance = min(distance, _NEAR + abs(sheet.button.position - position))
     weight = _AT_THE_TITLE + _PER_DOUBLING * math.log2(1 + distance / _NEAR)
+    weight += _ELSEWHERE * scene.is_elsewhere(position)
+    weight += _IN_A_LINK * bool(scene.marks(position) & Mark.LINK)
     piece = scene.text.pieces[position]
     return weight + _ON_EVERY_PAGE * (piece in scene.template and any(map(str.isdigit, piece)))
 
 
-def _in_cards(scene: Scene, tags: list[Tag]) -> set[int]:
-    """The sums that stand in like elements with a picture and a link: other products' cards."""
-    alike: defaultdict[tuple[str, int, str], dict[Element, list[int]]] = defaultdict(dict)
-    for tag in tags:
-        if card := next((e for e in scene.own(tag.position) if e.shows_a_link), None):
-            kind = (card.tag, card.depth, (card.node.attrs.get("class") or "").partition(" ")[0])
-            alike[kind].setdefault(card, []).append(tag.position)
-    return {
-        p for cards in alike.values() if len(cards) > 1 for held in cards.values() for p in held
-    }
+def _is_one_of_many(scene: Scene, own: Weighed, weighed: Weighed) -> bool:
+    def setting(tag: Tag) -> list[tuple[str, int]]:
+        return [(element.tag, element.marks & ~Mark.FORMER) for element in scene.own(tag.position)]
+
+    if not own or not (best := setting(max(own, key=lambda pair: pair[1])[0])):
+        return False
+    return len({tag.money.amount for tag, _ in weighed if setting(tag) == best}) >= _MANY
 
 
-def _printed_claims(
-    weighed: list[tuple[Tag, float]], stated: set[Decimal]
-) -> Iterator[Claim[Decimal]]:
+def _printed_claims(weighed: Weighed, stated: set[Decimal]) -> Iterator[Claim[Decimal]]:
     for tag, weight in weighed:
         if tag.money.amount not in stated:
             yield Claim(tag.money.amount, weight, Source.TEXT)

@@ -8,8 +8,8 @@ from selectolax.lexbor import LexborHTMLParser
 
 from linkcrawl.analysis.facets.read.product import codes, currencies, looks, schema
 from linkcrawl.analysis.facets.read.product.evidence import Verdict
-from linkcrawl.analysis.facets.read.product.pricing import pricing
-from linkcrawl.analysis.facets.read.product.record import Known, Product
+from linkcrawl.analysis.facets.read.product.pricing import Pricing, pricing
+from linkcrawl.analysis.facets.read.product.record import LIKELY, Known, Product
 from linkcrawl.analysis.facets.read.product.sheet import Sheet, sheet_of_page, sheet_of_tree
 from linkcrawl.analysis.facets.read.product.specs import specs
 from linkcrawl.analysis.facets.read.product.stock import availability
@@ -35,15 +35,18 @@ def read_stored_product(page: Page, known: Known = _NOTHING_KNOWN) -> Product | 
 
 def _product(sheet: Sheet) -> Product | None:
     prices = pricing(sheet)
-    sure = strength(sheet, prices)
-    is_product = Product(strength=sure).declared or sheet.known.price is not None
+    stock = availability(sheet)
+    sure = strength(sheet, prices, stock)
+    is_product = sure >= LIKELY or sheet.known.price is not None
+    if prices.is_one_of_many and not is_product:  # A listing has no price of its own.
+        prices, stock = Pricing(None, None, None, []), None
     subject = {} if sheet.products else sheet.graph.subject(sheet.identity)
     verdicts: dict[str, Verdict[Any] | None] = {
         "name": looks.name(sheet, schema.name_of(subject)),
         "price": prices.price,
         "regular_price": prices.regular_price,
         "currency": prices.currency,
-        "availability": availability(sheet),
+        "availability": stock,
         "sku": codes.sku(sheet, is_product),
         "gtin": codes.gtin(sheet),
         "brand": looks.brand(sheet, is_product),

@@ -19,6 +19,7 @@ FIELDS: Final = {
     "brand": "Brand",
     "image": "Image",
 }
+LIKELY: Final = 0.5  # the strength from which a page is taken for a product's
 
 
 class Basis(NamedTuple):
@@ -69,7 +70,7 @@ class Product:
     @property
     def declared(self) -> bool:
         """Whether this is more likely a product's page than a listing or an article."""
-        return self.strength >= 0.5
+        return self.strength >= LIKELY
 
     def fields(self) -> dict[str, str | None]:
         """The nine fields as text, in order."""

@@ -12,13 +12,19 @@ from linkcrawl.analysis.facets.read.product import schema
 from linkcrawl.analysis.facets.read.product.basket import Button, Choice, basket_button, choices_in
 from linkcrawl.analysis.facets.read.product.evidence import Claim, Source
 from linkcrawl.analysis.facets.read.product.identity import Identity
-from linkcrawl.analysis.facets.read.product.markup import Item, meta_tags, structured_items
+from linkcrawl.analysis.facets.read.product.markup import (
+    Item,
+    meta_tags,
+    page_title,
+    structured_items,
+)
 from linkcrawl.analysis.facets.read.product.open_graph import open_graph
 from linkcrawl.analysis.facets.read.product.record import Known
+from linkcrawl.analysis.facets.read.product.scene import Scene
 from linkcrawl.analysis.facets.read.product.state import embedded_state
 from linkcrawl.analysis.facets.read.product.statement import Statement
 from linkcrawl.analysis.facets.read.product.tables import table_pairs
-from linkcrawl.analysis.facets.read.product.text import Scene, Text, squeeze
+from linkcrawl.analysis.facets.read.product.text import Text, squeeze
 from linkcrawl.analysis.facets.read.product.title import Heading, find_title, headings_of
 from linkcrawl.pipelines.items import Page
 
@@ -59,12 +65,11 @@ class Sheet:
 def sheet_of_tree(tree: LexborHTMLParser, url: str, known: Known) -> Sheet:
     text = Text([]) if tree.body is None else Text.under(tree.body)
     base = whole_url(_attribute(tree, "base[href]", "href"), url) or url
-    title = tree.css_first("head > title") or tree.css_first("title")
     sheet = _sheet(
         Identity(
             url,
             whole_url(_attribute(tree, "link[rel=canonical]", "href"), base),
-            (squeeze(title.text()) if title else "",),
+            (page_title(tree),),
         ),
         known,
         text,

@@ -85,7 +85,7 @@ def _named(document: Any, name: frozenset[str]) -> Iterator[Item]:
     for count, value in enumerate(pending):
         if count > _MOST_OBJECTS:
             return
-        if isinstance(value, dict) and _name_words(value) == name:
+        if isinstance(value, dict) and _name_words(value, name) == name:
             yield value
         elif isinstance(value, list) and value and all(_is_variant(v, name) for v in value):
             yield {"variants": value}
@@ -94,14 +94,15 @@ def _named(document: Any, name: frozenset[str]) -> Iterator[Item]:
             pending += [entry for entry in inner if isinstance(entry, dict | list)]
 
 
-def _name_words(item: Item) -> frozenset[str]:
+def _name_words(item: Item, wanted: frozenset[str]) -> frozenset[str]:
     name = item.get("name") or item.get("title") or item.get("productName")
-    return words_in(text_of(name)) if isinstance(name, str) else frozenset()
+    long_enough = isinstance(name, str) and len(name) >= sum(map(len, wanted))
+    return words_in(text_of(name)) if long_enough else frozenset()
 
 
 def _is_variant(value: Any, name: frozenset[str]) -> bool:
     has_options = isinstance(value, dict) and ("options" in value or "public_title" in value)
-    return has_options and _name_words(value) >= name
+    return has_options and _name_words(value, name) >= name
 
 
 @lru_cache(4096)

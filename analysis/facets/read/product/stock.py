@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from linkcrawl.analysis.facets.read.product import words
+from linkcrawl.analysis.facets.read.product.basket import Button
 from linkcrawl.analysis.facets.read.product.evidence import Claim, Source, Verdict, claims_of, weigh
 from linkcrawl.analysis.facets.read.product.marks import Mark
+from linkcrawl.analysis.facets.read.product.scene import Scene
 from linkcrawl.analysis.facets.read.product.sheet import Sheet
 from linkcrawl.analysis.facets.read.product.statement import (
     AVAILABILITIES,
@@ -16,29 +18,36 @@ from linkcrawl.analysis.facets.read.product.statement import (
 )
 
 _REACH = 150  # pieces from the title
-_LONGEST_PHRASE = 80
 _LEVELS = 3
-_NAMED = 3.5  # a phrase in an element or after a label that is for stock
-_PRINTED = 2.0
-_ON_EVERY_PAGE = 0.3  # perhaps a notice that only a style sheet hides
-_BUTTON = 1.2  # Many shops show a working button for what they have not got.
+# A page often holds notices that only its style sheet hides, so a working button outweighs a
+# phrase. But many shops show that button for what they have not got, and say so after a label.
+_LABELLED = 4.0
+_BUTTON = 2.6
+_NAMED = 2.5  # in an element that is named for stock
+_PRINTED = 1.5
+_ON_EVERY_PAGE = 0.3
+_DEAD_BUTTON = 1.0  # only in support, since a button may also wait for a size to be chosen
+_OTHER_VARIANTS = 7.0  # Every other source then speaks of the one variant that is shown.
 _ANY_VARIANT = 2.0  # added, since a page prints the stock of one variant only
 _FIRST_LATE = AVAILABILITIES.index("MadeToOrder")
 _FIRST_GONE = AVAILABILITIES.index("OutOfStock")
 
 
 def availability(sheet: Sheet) -> Verdict[str] | None:
-    claims = [*_stated(sheet), *claims_of_first(_printed(sheet))]
-    if sheet.button and sheet.button.enabled:
-        # An order is taken for what comes later, too.
-        orderable = [claim.value for claim in claims if _wait(claim.value) < 2]
-        claims += [Claim(value, _BUTTON, Source.BASKET) for value in orderable or ["InStock"]]
+    printed = sorted(_printed(sheet), key=lambda claim: -claim.weight)[:1]  # of equals, the nearest
+    claims = [*_stated(sheet), *printed]
+    if not any(claim.weight >= _LABELLED for claim in printed):
+        claims += _by_the_button(sheet.button, [claim.value for claim in claims])
     return weigh(claims, _wait)
 
 
-def claims_of_first(claims: Iterator[Claim[str]]) -> list[Claim[str]]:
-    """The strongest, and of equals the nearest."""
-    return sorted(claims, key=lambda claim: -claim.weight)[:1]
+def _by_the_button(button: Button | None, claimed: list[str]) -> list[Claim[str]]:
+    if button is None:
+        return []
+    if not button.enabled:
+        return [Claim(word, _DEAD_BUTTON, Source.BASKET) for word in claimed if _wait(word) == 2]
+    orderable = [word for word in claimed if _wait(word) < 2]  # Orders are taken for later, too.
+    return [Claim(word, _BUTTON, Source.BASKET) for word in orderable or ["InStock"]]
 
 
 def _wait(word: str) -> int:
@@ -56,20 +65,31 @@ def _stated(sheet: Sheet) -> Iterator[Claim[str]]:
 
 def _printed(sheet: Sheet) -> Iterator[Claim[str]]:
     scene = sheet.scene
-    for index in scene.nearby(_REACH):
+    for index in scene.nearby(_REACH, words.ABOUT_STOCK):
         piece = scene.text.pieces[index]
-        if len(piece) > _LONGEST_PHRASE or not (word := phrased_availability(piece)):
-            continue
-        if words.CONDITION.search(piece.lower()) or scene.is_elsewhere(index):
-            continue
-        if scene.marks(index) & (Mark.HIDDEN | Mark.CONTROL) or Mark.LINK in scene.marks(index, 2):
-            continue
-        labelled = any(
-            words.AVAILABILITY.match(p.lower())
-            for p in scene.text.pieces[max(0, index - 1) : index + 1]
-        )
-        weight = _NAMED if labelled or Mark.STOCK in scene.marks(index, _LEVELS) else _PRINTED
-        doubted = piece in scene.template and word != "InStock"
-        yield Claim(word, _ON_EVERY_PAGE if doubted else weight, Source.TEXT)
-    cells = (value for name, value in sheet.pairs if words.AVAILABILITY.match(name.lower()))
+        word = phrased_availability(piece)
+        if word and _is_a_notice(scene, index):
+            doubted = piece in scene.template and word != "InStock"
+            weight = _weight(scene, index)
+            yield Claim(
+                word, _ON_EVERY_PAGE if doubted and weight < _LABELLED else weight, Source.TEXT
+            )
+    if any(_is_a_notice(scene, index) for index in scene.nearby(_REACH, words.OTHER_VARIANTS)):
+        yield Claim("InStock", _OTHER_VARIANTS, Source.TEXT)
+    cells = (value for name, value in sheet.pairs if words.AVAILABILITY.fullmatch(name.lower()))
     yield from claims_of(map(availability_of, cells), _NAMED, Source.TABLE)
+
+
+def _is_a_notice(scene: Scene, index: int) -> bool:
+    """Whether a phrase is shown, and is about this product as a whole."""
+    if words.CONDITION.search(scene.text.pieces[index].lower()) or scene.is_elsewhere(index):
+        return False
+    unseen = scene.marks(index) & (Mark.HIDDEN | Mark.CONTROL)
+    return not unseen and not scene.marks(index, 2) & Mark.LINK
+
+
+def _weight(scene: Scene, index: int) -> float:
+    before = scene.text.pieces[max(0, index - 1) : index + 1]
+    if any(words.AVAILABILITY.match(piece.lower()) for piece in before):
+        return _LABELLED
+    return _NAMED if scene.marks(index, _LEVELS) & Mark.STOCK else _PRINTED

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 
 from selectolax.lexbor import LexborHTMLParser
 
-from linkcrawl.analysis.facets.read.product.markup import meta_tags
-from linkcrawl.analysis.facets.read.product.text import Text, squeeze
+from linkcrawl.analysis.facets.read.product.markup import meta_tags, page_title
+from linkcrawl.analysis.facets.read.product.text import Text
 from linkcrawl.pipelines.items import Page
 
 _FEWEST_PAGES = 3  # Two items may well share a price or a picture.
@@ -30,7 +30,6 @@ def _texts(sample: LexborHTMLParser | Page) -> list[str]:
     if isinstance(sample, Page):
         meta, title, text = sample.data.get("meta", {}), sample.title, Text.of_lines(sample.text)
     else:
-        node = sample.css_first("title")
-        meta, title = meta_tags(sample), squeeze(node.text()) if node else ""
+        meta, title = meta_tags(sample), page_title(sample)
         text = Text([]) if sample.body is None else Text.under(sample.body)
     return [*text.pieces, title, *(meta.get(name, "") for name in _SHARED_META)]

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, takewhile
 
 from selectolax.lexbor import LexborNode
 
-from linkcrawl.analysis.facets.read.product.marks import Mark, marks_of
+from linkcrawl.analysis.facets.read.product.marks import marks_of
 
 SEAM = "\x1f"  # stands between pieces. It is white space to Python, so no piece holds one.
 
@@ -17,27 +18,23 @@ _UNREAD = frozenset("script style title textarea noscript iframe desc".split())
 _INLINE = frozenset(
     "a abbr b bdi big del em font i ins s small span strike strong sub sup u".split()
 )
-_DIRECTION_MARKS = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u202a\u202b\u202c\u2060\ufeff"))
-_FAR_APART = 99
+_DIRECTION_MARKS = re.compile("[\u200b\u200e\u200f\u202a-\u202c\u2060\ufeff]")
+_LINES_APART = 4  # as two sibling blocks are
+_LONGEST_LINE = 8  # pieces, to each side
+_LONGEST_PHRASE = 90  # characters. A longer piece is prose, and no label or notice.
 
 
 class Element:
-    """One element, read when it is first asked about."""
+    """One element, read when a piece inside it is first asked about."""
+
+    __slots__ = ("block", "marks", "node", "parent", "tag")
 
     def __init__(self, node: LexborNode, parent: Element | None) -> None:
         self.node = node
         self.parent = parent
-        self.depth: int = parent.depth + 1 if parent else 0
         self.tag = node.tag or ""
-
-    @cached_property
-    def marks(self) -> Mark:
-        return marks_of(self.tag, self.node.attributes)
-
-    @cached_property
-    def shows_a_link(self) -> bool:
-        """Whether it holds a picture and a link, as the card of a product does."""
-        return self.node.css_matches("img") and self.node.css_matches("a[href]")
+        self.marks = marks_of(self.tag, node.attributes)
+        self.block: int = parent.block if parent and self.tag in _INLINE else node.mem_id
 
     def upwards(self) -> Iterator[Element]:
         element: Element | None = self
@@ -115,71 +112,41 @@ class Text:
     def steps(self, first: int, second: int) -> int:
         """How many elements lie between two pieces. The end of a line counts as several."""
         if first == second or not self._holders:
-            return 0 if first == second else _FAR_APART
+            return 0 if first == second else _LINES_APART
         one, other = set(self.around(first)), set(self.around(second))
         return max(1, sum(1 if element.tag in _INLINE else 2 for element in one ^ other))
 
     def line(self, index: int) -> range:
         """The pieces that run on from this one, to either side, with no block between."""
-        block, first, last = self._block(index), index, index
-        while block and first > 0 and self._block(first - 1) is block and index - first < 8:
-            first -= 1
-        while block and last + 1 < len(self.pieces) and self._block(last + 1) is block:
-            last += 1
-            if last - index >= 8:
-                break
-        return range(first, last + 1)
+        if not self._holders:
+            return range(index, index + 1)
+        block = self.element(self._holders[index]).block
 
-    def _block(self, index: int) -> Element | None:
-        return next((e for e in self.around(index) if e.tag not in _INLINE), None)
+        def run(indexes: range) -> int:
+            same = (self.element(self._holders[i]).block == block for i in indexes[:_LONGEST_LINE])
+            return sum(takewhile(bool, same))
+
+        before, after = range(index - 1, -1, -1), range(index + 1, len(self.pieces))
+        return range(index - run(before), index + 1 + run(after))
+
+    def search(self, phrases: re.Pattern[str], span: range) -> set[int]:
+        """The short pieces of a span in which a lower-case pattern is found."""
+        lines, starts = self._short_lines
+        found = phrases.finditer(lines, starts[span.start], starts[span.stop])
+        return {bisect_right(starts, match.end() - 1) - 1 for match in found}
+
+    @cached_property
+    def _short_lines(self) -> tuple[str, list[int]]:
+        lines = [piece.lower() if len(piece) <= _LONGEST_PHRASE else "" for piece in self.pieces]
+        return "\n".join(lines), [0, *accumulate(len(line) + 1 for line in lines)]
 
     @cached_property
     def _first_pieces(self) -> dict[int, int]:
         return {node.mem_id: index for index, node in reversed(list(enumerate(self._holders)))}
 
 
-class Scene:
-    """A text as seen from one piece of it, the product's title.
-
-    An element that holds the title says nothing of a piece: a page's wrapper may well be called
-    "has-related-products".
-    """
-
-    def __init__(self, text: Text, title: int | None, template: frozenset[str]) -> None:
-        self.text = text
-        self.title = title
-        self.template = template
-        self._shared = set() if title is None else set(text.around(title))
-
-    def own(self, index: int) -> list[Element]:
-        """The elements that hold a piece but not the title, innermost first."""
-        return [e for e in self.text.around(index) if e.parent and e not in self._shared]
-
-    def marks(self, index: int, levels: int | None = None) -> Mark:
-        """The marks of a piece's own elements, or of the innermost `levels` of them."""
-        marks = Mark.NONE
-        for element in self.own(index)[:levels]:
-            marks |= element.marks
-        return marks
-
-    def is_elsewhere(self, index: int) -> bool:
-        """Whether a piece stands among other products, or in the site's furniture."""
-        return bool(self.marks(index) & (Mark.OTHERS | Mark.FURNITURE))
-
-    def distance(self, index: int) -> int:
-        """Pieces from the title. Those above it count thrice, since details follow a title."""
-        offset = index - (self.title or 0)
-        return offset if offset >= 0 else -3 * offset
-
-    def nearby(self, reach: int) -> list[int]:
-        """The pieces within a distance of the title, nearest first."""
-        title = self.title or 0
-        span = range(max(0, title - reach // 3), min(len(self.text.pieces), title + reach))
-        return sorted(span, key=self.distance)
-
-
 def squeeze(text: str | None) -> str:
     """The text on one line, without the marks that only steer its direction."""
     if text and not text.isascii():
-        text = text.translate(_DIRECTION_MARKS)
+        text = _DIRECTION_MARKS.sub("", text)
     return " ".join(text.split()) if text else ""

@@ -64,5 +64,5 @@ def _is_out_of_place(text: Text, heading: Heading) -> bool:
         return False
     near = list(text.around(heading.position))[:-1][:_LEVELS]
     # A product's own <header> is common, and no sign of the site's.
-    furniture = any(Mark.FURNITURE in e.marks and e.tag != "header" for e in near)
+    furniture = any(e.marks & Mark.FURNITURE and e.tag != "header" for e in near)
     return furniture or any(e.marks & (Mark.HIDDEN | Mark.LINK) for e in near)

@@ -16,7 +16,7 @@ def _entries(entries: str) -> str:
 
 
 def _anywhere(entries: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<![{_LETTER}])(?:{_entries(entries)})(?![{_LETTER}])")
+    return re.compile(rf"(?m)(?<![{_LETTER}])(?:{_entries(entries)})(?![{_LETTER}])")
 
 
 def _ending(entries: str) -> re.Pattern[str]:
@@ -24,7 +24,7 @@ def _ending(entries: str) -> re.Pattern[str]:
 
 
 def _opening(entries: str) -> re.Pattern[str]:
-    return re.compile(rf"[\s*(\[〈【]*(?:{_entries(entries)})(?![{_LETTER}])")
+    return re.compile(rf"(?m)^[ *(\[〈【]*(?:{_entries(entries)})(?![{_LETTER}])")
 
 
 # Before a sum.
@@ -38,10 +38,10 @@ FORMER_PRICE = _ending(r"""
     was, reg, regularly, originally, (?:list|regular|retail|original|old|previous|normal) price,
     rrp, msrp, m\.r\.p, mrp, compare at, don't pay, uvp, statt, vorher, unverb\. preisempf, ehem,
     au lieu de, avant, ancien prix, prix (?:conseillé|initial|habituel|de référence), antes, pvpr?,
-    precio (?:normal|habitual|anterior|regular|de lista), prezzo (?:consigliato|di listino),
-    invece di, anziché, adviesprijs, ord\. pris, førpris, før, cena regularna, běžná cena, původně,
-    prp, pre[țt] vechi, старая цена, было, 定価, 通常価格, 参考価格, 原价, 原價, 市價, 정가,
-    giá gốc
+    sugg, comp\. value, precio (?:recomendado|normal|habitual|anterior|regular|de lista),
+    prezzo (?:consigliato|di listino), invece di, anziché, adviesprijs, ord\. pris, førpris, før,
+    cena regularna, běžná cena, původně, prp, pre[țt] vechi, старая цена, было, 定価, 通常価格,
+    参考価格, 原价, 原價, 市價, 정가, giá gốc
 """)
 EXTRA_BEFORE = _ending(r"""
     over, above, under, spend, worth, up to, save, saving, savings, discount, extra, plus, get,
@@ -51,7 +51,7 @@ EXTRA_BEFORE = _ending(r"""
     pfand, zzgl, dès, économisez, economisez, économie de, dont, soit, ahorras?, ahorro,
     superiore?s? a, economize, acima de, risparmi[ao]?, sconto, oltre, bespaar, boven, spara?,
     powyżej, oszczędzasz, ušetříte, nad, bez dph, bez ddv, netto, economisesti, экономия, скидка,
-    выгода, 满, 滿, 省, tiết kiệm, \+
+    выгода, 满, 滿, 省, tiết kiệm, \+, \w*=
 """)
 # Before or after a sum, on its line.
 EXTRA = _anywhere(r"""
@@ -85,9 +85,9 @@ BASKET = _anywhere(r"""
     thêm vào giỏ, mua ngay, ใส่ตะกร้า, ke keranjang, beli sekarang
 """)
 OUT_OF_STOCK = _anywhere(r"""
-    out of stock, sold out, ^sold$, (?:currently|temporarily|is) (?:unavailable|not available),
-    ^unavailable, ^not available\.?$, no longer available, not in stock,
-    (?:listing|auction) has ended, ausverkauft, vergriffen,
+    out of stock, ^0 (?:\w+ )?in stock, in stock:? ?0$, sold out, ^sold$,
+    (?:currently|temporarily|is) (?:unavailable|not available), ^unavailable, ^not available\.?$,
+    no longer available, not in stock, (?:listing|auction) has ended, ausverkauft, vergriffen,
     nicht (?:mehr )?(?:verfügbar|lieferbar|vorrätig|auf lager), épuisée?, rupture de stock,
     en rupture, indisponible, plus disponible, agotado, sin (?:stock|existencias), fuera de stock,
     no (?:está )?disponible, esgotado, indisponível, (?:fora de|sem) estoque, esaurito,
@@ -98,11 +98,11 @@ OUT_OF_STOCK = _anywhere(r"""
     ni na zalogi, razprodano, rasprodano, nema na (?:stanju|zalihi), stoc epuizat, indisponibil,
     elfogyott, nincs (?:készleten|raktáron), tükendi, stokta yok, нет в (?:наличии|продаже),
     распродано, немає в наявності, изчерпан\w*, εξαντλήθηκε, μη διαθέσιμο, غير متوفر, نفدت الكمية,
-    ناموجود, אזל, לא במלאי, 在庫切れ, 売り切れ, 在庫なし, 品切れ, 完売, 缺货, 无货, 售罄, 缺貨,
-    售完, 품절, hết hàng, สินค้าหมด, stok habis
+    ناموجود, אזל, (?:לא|אינו) במלאי, 在庫切れ, 売り切れ, 在庫なし, 品切れ, 完売, 缺货, 无货, 售罄,
+    缺貨, 售完, 품절, hết hàng, สินค้าหมด, stok habis
 """)
 DISCONTINUED = _anywhere(r"""
-    ^discontinued\W*$, (?:has been|is) discontinued(?! by), predaj (?:bol )?ukončený,
+    ^discontinued[.!]?$, (?:has been|is) discontinued(?! by), predaj (?:bol )?ukončený,
     prodej (?:byl )?ukončen, снят с производства, 販売終了
 """)
 PRE_ORDER = _anywhere(r"""
@@ -114,24 +114,35 @@ BACK_ORDER = _anywhere(r"""
     nabestelling, na zamówienie, na objednávku, под заказ, お取り寄せ
 """)
 IN_STOCK = _anywhere(r"""
-    in stock, ^available\W*$, available now, \d+ available, only \d+ left, last items, auf lager,
-    vorrätig, lieferbar, (?:sofort )?verfügbar, en stock, ^disponible\W*$, hay existencias,
-    em (?:estoque|stock), ^disponível\W*$, ^disponibile\W*$, disponibilità immediata, op voorraad,
-    i lager, på lager, varastossa, laos, w magazynie, ^dostępny, skladem, skladom, na sklade,
-    na zalogi, na stanju, [iî]n stoc, raktáron, készleten, stokta, в наличии, в наявності,
-    в наличност, διαθέσιμο, متوفر, במלאי, 在庫あり, 有货, 现货, 現貨, còn hàng
+    in stock, ^available[.!]?$, available now, \d+ available, only \d+ left, last items, auf lager,
+    vorrätig, lieferbar, (?:sofort )?verfügbar, en stock, ^disponible[.!]?$, hay existencias,
+    em (?:estoque|stock), ^disponível[.!]?$, ^disponibile[.!]?$, disponibilità immediata,
+    op voorraad, i lager, på lager, varastossa, laos, w magazynie, ^dostępny, skladem, skladom,
+    na sklade, na zalogi, na stanju, [iî]n stoc, raktáron, készleten, stokta, в наличии,
+    в наявності, в наличност, διαθέσιμο, متوفر, במלאי, 在庫あり, 有货, 现货, 現貨, còn hàng
 """)
+# Said where the variant that is shown has run out.
+OTHER_VARIANTS = _anywhere(r"""
+    available (?:with|in) (?:different|other) (?:options|variants),
+    mit (?:anderen|verschiedenen) optionen, disponible avec d['’]autres options,
+    disponible con otras opciones, disponibile con diverse opzioni,
+    disponível com (?:outras|diferentes) opções, met (?:andere|verschillende) opties,
+    dostępny z (?:innymi|różnymi) opcjami
+""")
+_STATES = (DISCONTINUED, OUT_OF_STOCK, PRE_ORDER, BACK_ORDER, IN_STOCK)
+ABOUT_STOCK = re.compile("(?m)" + "|".join(state.pattern.removeprefix("(?m)") for state in _STATES))
 # A phrase about stock that is no statement of it: "Tell me when this is in stock".
 CONDITION = _anywhere(r"""
-    if, when, once, back in, notify, may, wenn, sobald, falls, wieder, si, lorsque, quand, cuando,
-    quando, se, als, weer, если, когда, in.store, stores?, pickup, filiale\w*, markt, magasins?,
-    tiendas?
+    image[nm]?s?, immagine, bild, photos?, sizes?, waitlist, if, when, once, back in, notify, may,
+    wenn, sobald, falls, wieder, si, lorsque, quand, cuando, quando, se, als, weer, если, когда,
+    in.store, stores?, pickup, filiale\w*, markt, magasins?, tiendas?
 """)
 
 # Labels, which open their piece of text.
-_NUMBER = r"(?:\s?(?:number|num|no|nr|code|id|ref)\b\.?|\s?#)"
+_NUMBER = r"(?: ?(?:number|num|no|nr|code|id|ref)\b\.?| ?#)"
 SKU = _opening(rf"""
-    (?:product |item |our |código |cod\. )?sku{_NUMBER}?, asin, (?:\w+ )?item{_NUMBER},
+    (?:product |item |our |código |cod\. )?sku{_NUMBER}?, asin, style(?=: ?\S*\d),
+    (?:\w+ )?item{_NUMBER},
     (?:product|article|art\.?|stock|catalog(?:ue)?|cat\.|web|style|ad|listing|order){_NUMBER},
     (?:product )?r[eé]f(?:[eé]rence|erencia|erência|erenz)?(?: produit| article)?{_NUMBER}?, ugs,
     (?:artikel|art\.?|bestell|produkt|vare|tuote)[- ]?(?:nummer|numero|nr\.?|code|kod),
@@ -162,6 +173,6 @@ BRAND = _opening(r"""
     브랜드, thương hiệu, merek
 """)
 AVAILABILITY = _opening(r"""
-    availability, stock(?: status)?, verfügbarkeit, disponibilit[éà], disponibilidade?,
+    availability, stock(?: status)?(?=:|$), verfügbarkeit, disponibilit[éà], disponibilidade?,
     beschikbaarheid, dostępność, dostupnos[tť], razpoložljivost, наличие, наявність
 """)

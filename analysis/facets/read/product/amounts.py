@@ -26,6 +26,9 @@ NUMBER = re.compile(
 _GAP = rf"[ {SEAM}]?"
 _NUMBER_BEFORE = re.compile(rf"(?<![\d{_LETTER}]){NUMBER.pattern}(?P<gap>{_GAP})$", re.VERBOSE)
 _NUMBER_AFTER = re.compile(rf"(?P<gap>(?:\.(?!\d\d?(?![\d,])))?{_GAP}){NUMBER.pattern}", re.VERBOSE)
+_RANGE_START = re.compile(
+    rf"(?<![\d{_LETTER}]){NUMBER.pattern}(?P<dash>{_GAP}[-–—]{_GAP})$", re.VERBOSE
+)
 _CENTS_AFTER = re.compile(rf"{SEAM}?(\d\d)(?![\d%]|[., ]\d|{_GAP}[%€])")
 _WORDS = sorted((sign for sign in currencies.CODES if re.match(f"[{_LETTER}]", sign)), key=len)
 _SYMBOLS = sorted(currencies.CODES.keys() - set(_WORDS))
@@ -60,6 +63,8 @@ def find_money(text: str, apart: Apart = lambda first, second: 0) -> Iterator[Mo
     taken = 0
     for sign in _SIGN.finditer(text):
         if sign.start() >= taken and (money := _money_at(text, sign, taken, apart)):
+            if money.start < sign.start():
+                yield from _start_of_range(text, money, taken)
             taken = money.end
             yield money
 
@@ -110,6 +115,15 @@ def _money_at(text: str, sign: re.Match[str], taken: int, apart: Apart) -> Money
     amount = amount_of(number, name, raised=not whole_only)
     end = max(sign.end(), number.end("whole") if whole_only else number.end())
     return None if amount is None else Money(amount, name, min(sign.start(), number.start()), end)
+
+
+def _start_of_range(text: str, top: Money, taken: int) -> Iterator[Money]:
+    """The first sum of "10,50 – 20,00 €", which has no sign. "Size 10 - 20,00 €" has none."""
+    number = _RANGE_START.search(text, max(taken, top.start - _LONGEST_NUMBER), top.start)
+    if number and (number["fraction"] or not _ends_a_phrase(number)):
+        amount = amount_of(number, top.sign)
+        if amount and amount < top.amount:
+            yield Money(amount, top.sign, number.start(), number.start("dash"))
 
 
 def _number_before(

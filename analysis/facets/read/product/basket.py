@@ -23,7 +23,7 @@ _LEVELS = 3  # from a button's words out to the button
 _NO_OPTION = re.compile(
     "qty|quantity|rating|country|currency|language|sort|plan|ship", re.IGNORECASE
 )
-_BRACKETS = re.compile(r"\s*[(\[]\s*[)\]]|[\s:/–-]+$")
+_BRACKETS = re.compile(r"\s*[(\[]\s*[)\]]|[\s:/|–-]+$")
 
 
 class Button(NamedTuple):
@@ -72,7 +72,7 @@ def variants_of(choices: list[Choice], price: Decimal | None) -> tuple[Variant, 
 
 
 def _variant(name: str, label: str, price: Decimal | None) -> Variant:
-    """Read "Large (+$4.00)" and "Large - $24.00"."""
+    """Read "Large (+$4.00)", "Large - $24.00" and "Large - Sold out"."""
     if money := next(find_money(label), None):
         before, after = label[: money.start], label[money.end :]
         if before.rstrip().endswith("+") or before.endswith(("(-", "[-")):
@@ -82,7 +82,9 @@ def _variant(name: str, label: str, price: Decimal | None) -> Variant:
         else:
             price = money.amount
         label = _BRACKETS.sub("", before + after)
-    return Variant(((name, label),), price=price, availability=phrased_availability(label))
+    value, _, note = label.rpartition(" - ")
+    stock = phrased_availability(note) if value else None
+    return Variant(((name, value if stock else label),), price=price, availability=stock)
 
 
 def _form(scene: Scene, index: int) -> LexborNode | None:
@@ -96,10 +98,14 @@ def _lists(form: LexborNode, labels: dict[str, LexborNode]) -> Iterator[Choice]:
         options = {
             option.attrs.get("value"): squeeze(option.text()) for option in node.css("option")
         }
-        values = {value: text for value, text in options.items() if value and value != "0" and text}
+        values = {value: text for value, text in options.items() if value and _is_an_option(text)}
         label = labels.get(node.id or "-")
         name = _name(label) if label else squeeze(node.attrs.get("aria-label")) or _caption(node)
         yield Choice(node.attrs.get("name") or node.id or "", name, values)
+
+
+def _is_an_option(text: str) -> bool:
+    return any(map(str.isalnum, text)) and not words.PROMPT.search(text.lower())
 
 
 def _radio_groups(form: LexborNode, labels: dict[str, LexborNode]) -> Iterator[Choice]:
@@ -129,4 +135,6 @@ def _caption(node: LexborNode) -> str:
 def _name(label: LexborNode) -> str:
     """A label may go on to name the chosen value: "Colour: Teal"."""
     name = squeeze(label.text()).partition(":")[0].strip(" *")
+    if prompt := words.PROMPT.match(name.lower()):
+        name = name[prompt.end() :].strip().capitalize()
     return name if 0 < len(name) <= _LONGEST_LABEL else "Variant"

@@ -23,6 +23,7 @@ _SIGNS = {
     "BGN": "лв",
     "BHD": "د.ب",
     "BRL": "R$",
+    "BYN": "б.р.",
     "CAD": "C$ CA$ CAD$ CDN$ Can$",
     "CHF": "Fr. SFr.",
     "CNY": "元 RMB CN¥",

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from selectolax.lexbor import LexborNode
 
 from linkcrawl.analysis.facets.read.product import words
 from linkcrawl.analysis.facets.read.product.evidence import Claim, Source, Verdict, claims_of, weigh
-from linkcrawl.analysis.facets.read.product.identity import SAME_NAME
 from linkcrawl.analysis.facets.read.product.labels import labelled, marked
 from linkcrawl.analysis.facets.read.product.marks import Mark
+from linkcrawl.analysis.facets.read.product.scene import is_card
 from linkcrawl.analysis.facets.read.product.sheet import Sheet, whole_url
 
 _HEADING = 2.2
@@ -20,14 +21,17 @@ _CARD = 1.0  # Cards cut long names short.
 _BRAND_LABELLED = 2.5
 _BRAND_MARKED = 0.8
 _BRAND_REACH = 15
+_BRAND_WORDS = 6  # Without a label, more than half as many are a sentence about the brand.
 _LONGEST_BRAND = 50
 _PICTURE = 1.0
 _SMALLEST_PICTURE = 100  # pixels
-_PICTURE_LEVELS = 6  # out from the title
+_PICTURE_LEVELS = 3  # out from the title
+_MOST_PICTURES = 150
+_NAMED_PICTURE = 0.8  # likeness
 _NO_PHOTO = re.compile(
     r"logo|icon|sprite|placeholder|spinner|loading|badge|\.svg|\.gif", re.IGNORECASE
 )
-_SOURCES = ("data-src", "data-lazy-src", "data-original", "src")  # a lazy one's `src` is a blank
+_LATE_SOURCE = re.compile(r"data-(?:\w+-)?(?:src|original|hires|zoom(?:-image)?)")
 
 
 def name(sheet: Sheet, subject: str) -> Verdict[str] | None:
@@ -53,9 +57,9 @@ def brand(sheet: Sheet, is_product: bool) -> Verdict[str] | None:
     cells = (value for key, value in sheet.pairs if key.casefold() == "brand")
     claims += claims_of(cells, _BRAND_LABELLED, Source.TABLE)
     if is_product:
-        printed = _brands(labelled(sheet.scene, words.BRAND, colon=True))
+        printed = _brands(labelled(sheet.scene, words.BRAND, colon=True), _BRAND_WORDS)
         claims += claims_of(printed, _BRAND_LABELLED, Source.TEXT)
-        unlabelled = _brands(marked(sheet.scene, Mark.BRAND, _BRAND_REACH))
+        unlabelled = _brands(marked(sheet.scene, Mark.BRAND, _BRAND_REACH), _BRAND_WORDS // 2)
         claims += claims_of(unlabelled, _BRAND_MARKED, Source.TEXT)
     return weigh(claims, str.casefold)
 
@@ -72,31 +76,36 @@ def image(sheet: Sheet, is_product: bool) -> Verdict[str] | None:
     )
 
 
-def _brands(found: Iterator[tuple[str, int]]) -> Iterator[str]:
+def _brands(found: Iterator[tuple[str, int]], most_words: int) -> Iterator[str]:
+    names = (text for text, _ in found if len(text.split()) <= most_words)
     return (
-        text
-        for text, _ in found
-        if len(text) <= _LONGEST_BRAND and not words.BRAND.match(text.lower())
+        name
+        for name in names
+        if len(name) <= _LONGEST_BRAND and not words.BRAND.match(name.lower())
     )
 
 
 def _pictures(sheet: Sheet) -> Iterator[str]:
-    """The photographs around the title, from the nearest out. One that bears the name leads."""
+    """The photographs that bear the product's name, and then any right beside its title."""
     scene = sheet.scene
     around = [] if scene.title is None else list(scene.text.around(scene.title))
-    for element in around[:_PICTURE_LEVELS]:
-        photos = [node for node in element.node.css("img") if _is_photo(node)]
-        named = (
-            n for n in photos if sheet.identity.likeness(n.attrs.get("alt") or "") >= SAME_NAME
-        )
-        for node in (*named, *photos):
-            holders = [e for e in scene.text.element(node).upwards() if e not in around]
-            if not any(e.marks & (Mark.OTHERS | Mark.FURNITURE | Mark.BRAND) for e in holders):
-                yield _source(node)
+    named = (
+        node
+        for node in (around[-1].node.css("img[alt]")[:_MOST_PICTURES] if around else ())
+        if sheet.identity.likeness(node.attrs.get("alt") or "") >= _NAMED_PICTURE
+    )
+    beside = (node for element in around[:-1][:_PICTURE_LEVELS] for node in element.node.css("img"))
+    for node in filter(_is_photo, chain(named, beside)):
+        holders = [e for e in scene.text.element(node).upwards() if e not in around]
+        if not any(e.marks & (Mark.FURNITURE | Mark.BRAND) or is_card(e.node) for e in holders):
+            yield _source(node)
 
 
 def _source(image: LexborNode) -> str:
-    return next(filter(None, map(image.attrs.get, _SOURCES)), "").strip()
+    """A picture that loads late has a blank in `src`, and one that zooms has a larger copy."""
+    attributes = image.attributes
+    names = [*filter(_LATE_SOURCE.fullmatch, attributes), "src"]
+    return next(filter(None, map(attributes.get, names)), "").strip()
 
 
 def _is_photo(image: LexborNode) -> bool:

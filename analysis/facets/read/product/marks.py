@@ -21,15 +21,16 @@ class Mark:
     )  # the price before a sale; some shops also call their only price "regular"
     STRUCK: Final = 1 << 3
     EXTRA: Final = 1 << 4  # a sum that is not the price: delivery, a saving, an instalment
-    OTHERS: Final = 1 << 5  # about other products
-    FURNITURE: Final = 1 << 6  # on every page: header, menu, footer
-    HIDDEN: Final = 1 << 7
-    STOCK: Final = 1 << 8
-    CODE: Final = 1 << 9
-    BRAND: Final = 1 << 10
-    CONTROL: Final = 1 << 11  # one of several choices
-    LINK: Final = 1 << 12
-    DISABLED: Final = 1 << 13
+    SECONDARY: Final = 1 << 5  # before tax, or by the unit: the price only where there is no other
+    OTHERS: Final = 1 << 6  # about other products
+    FURNITURE: Final = 1 << 7  # on every page: header, menu, footer
+    HIDDEN: Final = 1 << 8
+    STOCK: Final = 1 << 9
+    CODE: Final = 1 << 10
+    BRAND: Final = 1 << 11
+    CONTROL: Final = 1 << 12  # one of several choices
+    LINK: Final = 1 << 13
+    DISABLED: Final = 1 << 14
 
 
 def _any(words: str) -> re.Pattern[str]:
@@ -53,9 +54,11 @@ _BY_NAME = {
     Mark.STRUCK: _any(r"strike\w* striked? \w+strike line_through crossed barre slashed"),
     Mark.EXTRA: _any(
         r"shipping delivery freight savings? save saved you_save instal+ments? monthly financ\w+"
-        " parcel\\w* cuotas? unit_price price_per per_unit ppu coupon voucher cashback points"
-        " warranty insurance protection deposit ecotax eco_part\\w* subtotal excluding_tax ex_vat"
-        " ex_tax without_tax price_tax tier tiers"
+        r" parcel\w* cuotas? coupon voucher cashback points warranty insurance protection deposit"
+        r" ecotax eco_part\w* subtotal tier tiers"
+    ),
+    Mark.SECONDARY: _any(
+        "unit_price price_per per_unit ppu (?:excluding|ex|without|price)_(?:tax|vat)"
     ),
     Mark.OTHERS: _any(
         r"related up_sells? cross_sell\w* recommend\w* recos? similar\w* suggest\w* recently"
@@ -94,6 +97,8 @@ def marks_of(tag: str, attributes: Mapping[str, str | None]) -> int:
             marks |= _named(value or "")
         elif name == "style":
             marks |= _styled(value or "")
+        elif name == "for":
+            marks |= Mark.CONTROL
         elif name == "hidden":
             marks |= Mark.HIDDEN
         elif name == "disabled" or (name == "aria-disabled" and value == "true"):

@@ -31,6 +31,7 @@ _MARK_WEIGHTS = {
     Mark.CURRENT: 0.7,
     Mark.STRUCK: -3.0,
     Mark.EXTRA: -3.5,
+    Mark.SECONDARY: -1.5,
     Mark.HIDDEN: -2.0,  # not ruled out: a script may show it
     Mark.CONTROL: -2.0,
 }
@@ -40,14 +41,15 @@ _NO_SIGN = -1.0
 _IN_PROSE = -2.5
 
 _LEVELS = 4  # A price's own wrappers. Elements further out are about more than the price.
-_PRICE_MARKS = Mark.PRICE | Mark.CURRENT | Mark.FORMER | Mark.STRUCK | Mark.EXTRA | Mark.CONTROL
+_UNPAIRED = Mark.EXTRA | Mark.HIDDEN
 _CONTEXT = 40  # characters on each side of a sum that are read for its meaning
 _PROSE = 60  # letters of a piece, beyond which a sum is part of a sentence
 _REPEAT_GAP = 60  # characters between two printings of one price
-_BARE_STEPS, _MARKED_STEPS = 6, 20  # the most elements between the two sums of a pair
+_BARE_STEPS, _MARKED_STEPS = 8, 20  # the most elements between the two sums of a pair
 _MARKED_GAP = 120  # characters between a former price and today's, when it is marked as former
 _BARE_GAP = 12  # the same when it is not: room for a badge or a word
 _DEEPEST_CUT = Decimal("0.05")  # Below this share of a price, the sum beside it is something else.
+_LONE_NUMBER = re.compile(r"[\d .,']+-?|[\d .,']+[.,]\d\d [^\d%]{1,5}")
 _MINUS = re.compile(rf"(?:^|[\s(])[-−–]{SEAM}?$")
 
 
@@ -96,34 +98,36 @@ def former_price(tags: Iterable[Tag], price: Decimal) -> Decimal | None:
 
 def price_tags(scene: Scene, span: range) -> list[Tag]:
     """The sums in a span of pieces, in page order, each read in the light of its neighbours."""
-    sums = list(_signed(scene.text, span))
+    sums = list(_signed(scene, span))
     sums = sorted([*sums, *_unsigned(scene, span, sums)], key=lambda money: money.start)
     ends = [0, *(money.end for money in sums)]
     starts = [*(money.start for money in sums[1:]), len(scene.text.whole)]
     tags = [
         _tag(scene, *parts) for parts in zip(sums, ends, starts, strict=False) if parts[0].amount
     ]
-    _pair(scene.text, [tag for tag in tags if not tag.marks & (Mark.EXTRA | Mark.HIDDEN)])
+    _pair(scene.text, [tag for tag in tags if not tag.marks & _UNPAIRED])
     return tags
 
 
-def _signed(text: Text, span: range) -> Iterator[Money]:
-    offset = text.starts[span.start]
+def _signed(scene: Scene, span: range) -> Iterator[Money]:
+    text, offset = scene.text, scene.text.starts[span.start]
 
     def apart(first: int, second: int) -> int:
-        return text.steps(text.index_at(offset + first), text.index_at(offset + second))
+        one, other = text.index_at(offset + first), text.index_at(offset + second)
+        one_is_hidden = (scene.marks(one, 1) ^ scene.marks(other, 1)) & Mark.HIDDEN
+        return text.steps(one, other) + _MARKED_STEPS * bool(one_is_hidden)
 
     for money in find_money(text.whole[offset : text.starts[span.stop]], apart):
         yield money._replace(start=offset + money.start, end=offset + money.end)
 
 
 def _unsigned(scene: Scene, span: range, signed: list[Money]) -> Iterator[Money]:
-    """Numbers that stand alone in an element named as a price. A style sheet draws their sign."""
+    """Numbers in an element named as a price, whose sign is unknown or drawn by a style sheet."""
     text = scene.text
     taken = {i for m in signed for i in range(text.index_at(m.start), text.index_at(m.end - 1) + 1)}
     for index in span:
         piece = text.pieces[index]
-        if not piece[0].isdigit() or index in taken or not NUMBER.fullmatch(piece.rstrip(".,")):
+        if not piece[0].isdigit() or index in taken or not _LONE_NUMBER.fullmatch(piece):
             continue
         number = NUMBER.match(text.whole, text.starts[index])
         if number and scene.marks(index, 2) & Mark.PRICE and (amount := amount_of(number)):
@@ -136,7 +140,7 @@ def _tag(scene: Scene, money: Money, previous_end: int, next_start: int) -> Tag:
     index, last = text.index_at(money.start), text.index_at(money.end - 1)
     # The digits, and not the sign, are in the element that is named for the price.
     near = scene.marks(index, _LEVELS) | scene.marks(last, _LEVELS)
-    marks = near & _PRICE_MARKS | scene.marks(index) & Mark.HIDDEN
+    marks = near | scene.marks(index) & Mark.HIDDEN
     start = max(previous_end, money.start - _CONTEXT)
     line_start, line_end = (
         text.starts[text.line(index).start],
@@ -147,7 +151,7 @@ def _tag(scene: Scene, money: Money, previous_end: int, next_start: int) -> Tag:
     after = text.whole[money.end : min(next_start, line_end, money.end + _CONTEXT)].lower()
     if label.rstrip().endswith(":"):  # A label may have a line or a cell of its own.
         before = label.rstrip().rpartition(SEAM)[2] if not before.strip() else before
-    worded = _worded(before.replace(SEAM, " "), after)
+    worded = _worded(before.replace(SEAM, " "), after.replace(SEAM, " "))
     if worded & Mark.FORMER or marks & Mark.STRUCK:  # A former price may stand with the saving.
         marks &= ~Mark.EXTRA
     marks |= worded
@@ -159,7 +163,9 @@ def _tag(scene: Scene, money: Money, previous_end: int, next_start: int) -> Tag:
 
 def _worded(before: str, after: str) -> int:
     """What the words on a sum's line make of it."""
-    if words.EXTRA_BEFORE.search(before) or words.EXTRA_AFTER.match(after.replace(SEAM, " ")):
+    if words.NET_BEFORE.search(before) or (words.NET_AFTER.match(after) and ":" not in after):
+        return Mark.SECONDARY
+    if words.EXTRA_BEFORE.search(before) or words.EXTRA_AFTER.match(after):
         return Mark.EXTRA
     if words.FORMER_PRICE.search(before):
         return Mark.FORMER | Mark.PRICE
@@ -189,7 +195,8 @@ def _pair(text: Text, tags: list[Tag]) -> None:
 def _comparable(low: Tag, high: Tag) -> bool:
     signs = [tag.money.sign for tag in (low, high) if not currencies.is_shared(tag.money.sign)]
     codes = {currencies.CODES[sign] for sign in signs if sign}
-    return len(codes) < 2 and low.money.amount > high.money.amount * _DEEPEST_CUT
+    alike = len(codes) < 2 and not low.marks & ~high.marks & Mark.SECONDARY
+    return alike and low.money.amount > high.money.amount * _DEEPEST_CUT
 
 
 def _replaces(low: Tag, high: Tag, gap: str, steps: int) -> bool:
@@ -197,6 +204,8 @@ def _replaces(low: Tag, high: Tag, gap: str, steps: int) -> bool:
     if low.marks & Mark.STRUCK or (low.marks | high.marks) & Mark.CONTROL:
         return False
     only_high = high.marks & ~low.marks
+    if only_high & Mark.SECONDARY and not only_high & Mark.STRUCK:
+        return False
     if only_high & (Mark.STRUCK | Mark.FORMER):
         return len(gap) <= _MARKED_GAP and steps <= _MARKED_STEPS
     label = gap.replace(SEAM, " ").lower()

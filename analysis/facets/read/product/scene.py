@@ -13,6 +13,7 @@ from linkcrawl.analysis.facets.read.product.text import Element, Text, squeeze
 
 _ABOVE = 3  # A piece above the title counts as this many below, since details follow a title.
 _LINKED_PICTURE = 'a[href]:not([href^="#"], [href^="javascript"], [href*=".jpg"], [href=""]) img'
+_LIKE_A_LIST = f"{_LINKED_PICTURE}, li a[href], li img, :has(img) + :has(img)"
 _LONGEST_CARD = 600  # characters of text
 
 
@@ -76,7 +77,7 @@ def is_card(node: LexborNode) -> bool:
 
 def _is_named_for_others(element: Element) -> bool:
     """The name is not enough: an "upsell" may be the product's own price for members."""
-    return bool(element.marks & Mark.OTHERS) and element.node.css_matches("img, li a[href]")
+    return bool(element.marks & Mark.OTHERS) and element.node.css_matches(_LIKE_A_LIST)
 
 
 def _leads_to_a_page(node: LexborNode) -> bool:

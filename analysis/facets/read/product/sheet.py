@@ -121,7 +121,11 @@ def _sheet(
     graph, shared = schema.Graph(items), open_graph(meta)
     titles = [name for name in (*page.names, shared.name) if name not in known.template]
     declared = [schema.name_of(product) for product in graph.products()]
-    names = (*titles, known.name, *(declared if len(set(declared)) == 1 else ()))
+    names = (
+        *titles,
+        known.name,
+        *(declared[:1] if len(set(declared)) == 1 or not any(titles) else ()),
+    )
     title = find_title(text, headings, Identity(page.url, page.canonical, names), known)
     identity = Identity(page.url, page.canonical, (title.text, *titles, known.name))
     products = schema.own_products(graph, identity)

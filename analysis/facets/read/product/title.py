@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser
 
-from linkcrawl.analysis.facets.read.product.identity import SAME_NAME, Identity
+from linkcrawl.analysis.facets.read.product.identity import SAME_NAME, Identity, words_in
 from linkcrawl.analysis.facets.read.product.marks import Mark
 from linkcrawl.analysis.facets.read.product.record import Known
 from linkcrawl.analysis.facets.read.product.text import Text, squeeze
@@ -25,6 +25,7 @@ class Heading(NamedTuple):
     text: str = ""
     position: int | None = None  # of its first piece
     level: int = 0  # 0 for text that is no heading
+    core: str = ""  # its longest run of text, without any badge or code beside the name
 
 
 def headings_of(tree: LexborHTMLParser, text: Text) -> list[Heading]:
@@ -32,7 +33,9 @@ def headings_of(tree: LexborHTMLParser, text: Text) -> list[Heading]:
     for level in _BY_LEVEL:
         for node in tree.css(f"h{level}")[:_MOST_HEADINGS]:
             if (index := text.index_of(node)) is not None:
-                headings.append(Heading(squeeze(node.text())[:_LONGEST_NAME], index, level))
+                runs = [squeeze(inner.text_content) for inner in node.traverse(include_text=True)]
+                whole = squeeze(node.text())[:_LONGEST_NAME]
+                headings.append(Heading(whole, index, level, max(runs, key=len)))
     return headings
 
 
@@ -46,8 +49,16 @@ def find_title(text: Text, headings: list[Heading], page: Identity, known: Known
 
     best = max(headings, key=fit, default=Heading())
     if page.likeness(best.text) < SAME_NAME or best.text in known.template:
-        return max([best, *_like_the_name(text, page)], key=fit)
-    return best
+        best = max([best, *_like_the_name(text, page)], key=fit)
+    return best._replace(text=best.core) if _core_is_the_name(best, page) else best
+
+
+def _core_is_the_name(heading: Heading, page: Identity) -> bool:
+    """Whether a title has most of the heading, but not the rest."""
+    rest = words_in(heading.text.replace(heading.core, " "))
+    titles = (name for name in page.names if heading.core in name)
+    is_most = 2 * len(heading.core) > len(heading.text)
+    return is_most and any(not rest <= words_in(title) for title in titles)
 
 
 def _like_the_name(text: Text, page: Identity) -> Iterator[Heading]:

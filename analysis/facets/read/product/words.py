@@ -44,14 +44,14 @@ FORMER_PRICE = _ending(r"""
     参考価格, 原价, 原價, 市價, 정가, giá gốc
 """)
 EXTRA_BEFORE = _ending(r"""
-    over, above, under, spend, worth, up to, save, saving, savings, discount, extra, plus, get,
-    (?:ex|excl?|excluding|without|before)\.? (?:tax|vat|gst), tax, vat, deposit, fee, as low as,
+    over, above, under, spend, worth, up to, save, saving, savings, discount, extra, plus, get, tax,
+    vat, deposit, fee, as low as,
     (?:payments|instal+ments|cuotas|parcelas|raten|rate|mensualités|fois)[^\d]{,22},
     \d+ ?[x×](?: de)?, approx, approximately, circa, environ, ca, über, sparen(?: sie)?, ersparnis,
     pfand, zzgl, dès, économisez, economisez, économie de, dont, soit, ahorras?, ahorro,
     superiore?s? a, economize, acima de, risparmi[ao]?, sconto, oltre, bespaar, boven, spara?,
-    powyżej, oszczędzasz, ušetříte, nad, bez dph, bez ddv, netto, economisesti, экономия, скидка,
-    выгода, 满, 滿, 省, tiết kiệm, \+, \w*=
+    powyżej, oszczędzasz, ušetříte, nad, economisesti, экономия, скидка, выгода, 满, 滿, 省,
+    tiết kiệm, \+, \w*=
 """)
 # Before or after a sum, on its line.
 EXTRA = _anywhere(r"""
@@ -67,10 +67,22 @@ EXTRA_AFTER = _opening(rf"""
     {_PER}(?:k?g|m?l|cl|lb|oz|fl\.? ?oz|ounce|count|litre|liter|litro|kilo\w*|кг|л),
     {_PER}(?:mo|month|monat|mois|mes|mês|mese|maand|mies|luna|мес|wk|week), off, discount, or more,
     and (?:up|over), saved, rabatt, de (?:réduction|remise|descuento|desconto), di sconto, korting,
-    (?:ex|excl?|excluding)\.? (?:tax|vat|gst|btw|moms), ht, netto, bez dph, x \d+
+    x \d+
 """)
+_NET = r"""
+    (?:ex|excl?|excluding|without|before|bez)\.? (?:tax|vat|gst),
+    (?:excl?|ohne|exkl|sin|senza|bez|brez|fără|без)\.? (?:btw|mwst|moms|iva|dph|ddv|pdv|tva|ндс),
+    netto, ht, hors taxes?, \+ ?(?:iva|vat|gst), 税抜
+"""
+NET_BEFORE, NET_AFTER = _ending(_NET), _opening(_NET)
 RANGE = re.compile(r"\s*(?:[-–—~〜～]|to|bis|à|a|до)\s*")
 
+# A list's first entry, which asks for a choice.
+PROMPT = _anywhere(r"""
+    ^\W*(?:please )?(?:select|choose|pick)(?: an?| your)?, (?:bitte )?(?:aus)?wählen, choisi\w+,
+    sélectionne\w+, selecc?ion[ae]\w*, elige, escolha, scegli, seleziona, kies, välj, wybierz,
+    vyberte, выберите
+""")
 BASKET = _anywhere(r"""
     add to (?:my |shopping )?(?:cart|basket|bag|trolley), buy (?:it )?now, buy$,
     in den (?:warenkorb|einkaufswagen), jetzt kaufen, ajouter au panier, acheter, j'achète,

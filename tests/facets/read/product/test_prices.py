@@ -66,6 +66,10 @@ def test_a_sale_gives_both_prices(markup):
     "markup",
     [
         "<p>$60.00 – $80.00</p>",
+        "<p>60.00 – 80.00 $</p>",
+        "<p>Size 10 - 60.00 $</p>",
+        "<p>$60.00 ex VAT</p>",
+        "<p>$60.00</p><p>Excl. tax: $50.00</p>",
         "<p>From $60</p>",
         '<p class="regular-price">$60.00</p>',
         "<p>Free shipping over $50</p><p>$60.00</p>",

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import os
+from decimal import Decimal
 from pathlib import Path
+from typing import Any, Literal, overload
 
+from linkcrawl.analysis.facets.wide import WideTable
 from linkcrawl.api.lookup import own_spelling
 from linkcrawl.output import columns_of, write_rows
 from linkcrawl.pipelines.results import AttributeRow, Outcome
 from linkcrawl.wording import counted
-
-_VALUE_SEPARATOR = " | "
 
 
 class Attributes:
@@ -21,22 +22,25 @@ class Attributes:
         self.method: str = outcome.method
         self.rows: list[AttributeRow] = outcome.rows
         self.notes: list[str] = outcome.notes  # what was chosen unasked, and what is missing
+        self._parents = outcome.summary.get("paths", {})
 
     def __repr__(self) -> str:
         items = counted(len({row.url for row in self.rows}), "item")
         attributes = counted(len({row.attribute for row in self.rows}), "attribute")
         return f"{counted(len(self.rows), 'value')} of {attributes} for {items}"
 
-    def wide(self) -> list[dict[str, str]]:
-        """One row for each item, one column for each attribute. Values are joined by " | "."""
-        blank = dict.fromkeys(self._wide_columns(), "")
-        items: dict[str, dict[str, str]] = {}
-        for url, attribute, value, *_ in self.rows:
-            if url not in items:
-                items[url] = {**blank, "url": url}
-            cells, column = items[url], _column_name(attribute)
-            cells[column] += _VALUE_SEPARATOR + value if cells[column] else value
-        return list(items.values())
+    @overload
+    def wide(self, *, numbers: Literal[False] = False) -> list[dict[str, str]]: ...
+    @overload
+    def wide(self, *, numbers: bool) -> list[dict[str, Any]]: ...
+    def wide(self, *, numbers: bool = False) -> list[dict[str, Any]]:
+        """One row for each item, one column for each attribute. Values are joined by " | ".
+
+        Every cell is text, unless `numbers` asks for prices as floats, with None for a missing one.
+        """
+        table = WideTable(self.rows, self._parents)
+        columns, cell_of = table.columns, _number_cell if numbers else _text_cell
+        return [dict(zip(columns, map(cell_of, row), strict=True)) for row in table.rows()]
 
     def explain(self, url: str) -> list[AttributeRow]:
         """One item's values, each with the listing and link that prove it."""
@@ -47,14 +51,15 @@ class Attributes:
         """Write the rows in the format of the path's extension, or to standard output."""
         target = None if path is None else Path(path)
         if wide:
-            rows = (list(row.values()) for row in self.wide())
-            write_rows(dict.fromkeys(self._wide_columns(), str), rows, target)
+            table = WideTable(self.rows, self._parents)
+            write_rows(table.columns, table.rows(), target)
         else:
             write_rows(columns_of(AttributeRow), self.rows, target)
 
-    def _wide_columns(self) -> list[str]:
-        return ["url", *map(_column_name, dict.fromkeys(row.attribute for row in self.rows))]
+
+def _text_cell(cell: str | Decimal | None) -> str:
+    return "" if cell is None else str(cell)
 
 
-def _column_name(attribute: str) -> str:
-    return f"{attribute} (attribute)" if attribute.lower() == "url" else attribute
+def _number_cell(cell: str | Decimal | None) -> str | float | None:
+    return float(cell) if isinstance(cell, Decimal) else cell

@@ -28,11 +28,12 @@ if TYPE_CHECKING:
 @store_option
 @crawl_option
 def command(since: int | None, output: Path | None, store: str, crawl: int | None) -> None:
-    """List the items and values that came, went or changed, and the mappings that moved.
+    """List the changes of price, stock and other values, of items, and of mappings.
 
     It compares a site's last two crawls unless told otherwise, and first finds the attributes of
-    a facets crawl that has none saved. What lies behind a page that failed to load, or on an item
-    page that was not read, is "unknown", not "removed".
+    a facets crawl that has none saved. What lies behind a page that failed to load, on an item
+    page that was not read, or in a listing that was not read to its end, is "unknown", not
+    "removed".
 
     \b
     Examples:

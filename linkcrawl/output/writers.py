@@ -6,6 +6,7 @@ import csv
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime, time
+from decimal import Decimal
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any, TypeAlias
@@ -41,9 +42,12 @@ def write_delimited(columns: Columns, rows: Rows, stream: IO[str], delimiter: st
 
 def write_json_lines(columns: Columns, rows: Rows, stream: IO[str]) -> int:
     encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
+    numbers = [name for name, kind in columns.items() if kind is float]
     count = 0
     for row in rows:
-        stream.write(encode(dict(zip(columns, row, strict=True))) + "\n")
+        cells = dict(zip(columns, row, strict=True))
+        cells |= {name: float(cells[name]) for name in numbers if isinstance(cells[name], Decimal)}
+        stream.write(encode(cells) + "\n")
         count += 1
     return count
 

@@ -206,3 +206,106 @@ def test_the_command_reports_exactly_how_a_shop_changed(tmp_path: Path) -> None:
             links = store.view("links", store.crawl(), ["anchor", "target"])
             broken.update(url for anchor, url in links if anchor.startswith(("2", "3", "Ochre")))
         assert {change[1] for change in crawl_and_diff()} == {"unknown"}
+
+
+def saved(store: Store, facts: str, item_pages: bool = True, **summary) -> Crawl:
+    """A crawl with rows for each "path:attribute=value". A colour is a filter's value."""
+    crawl, rows = fill(store, SHOP), []
+    for fact in facts.split(", "):
+        path, attribute, value = fact.replace("=", ":").split(":")
+        source = "interaction" if attribute == "Colour" else "static"
+        rows.append(AttributeRow(at(path), attribute, value, source, 1, ""))
+    store.save(
+        crawl, "attributes", Outcome("guided", rows, {"item_pages": item_pages}, [], summary)
+    )
+    return crawl
+
+
+def statuses(**colours: str) -> list[dict[str, str]]:
+    return [{"attribute": "Colour", "value": v, "status": status} for v, status in colours.items()]
+
+
+def test_changes_of_price_and_stock_are_put_in_words(store: Store) -> None:
+    old = saved(
+        store,
+        "/1:Price=80.00, /1:Availability=InStock, /2:Price=30.00, /2:Regular price=40.00, "
+        "/2:Availability=SoldOut, /3:Price=30.00, /3:Regular price=40.00",
+    )
+    new = saved(
+        store,
+        "/1:Price=60.00, /1:Regular price=80.00, /1:Availability=OutOfStock, /2:Price=40.00, "
+        "/2:Availability=InStock, /3:Price=27.00, /3:Regular price=40.00",
+    )
+    diff = compare(store, old, new)
+    assert [change.note for change in diff.changes] == [
+        *("sold out", "down 25.0%", "sale began"),
+        *("back in stock", "up 33.3%", "sale ended"),
+        "down 10.0%",
+    ]
+    assert diff.notes == [
+        "Price and stock: prices down 2, prices up 1, sales begun 1, sales ended 1, sold out 1, "
+        "back in stock 1."
+    ]
+
+
+def test_another_spelling_of_a_price_or_of_stock_is_no_change(store: Store) -> None:
+    old = saved(store, "/1:Price=£1,233.00, /1:Availability=In stock")
+    new = saved(store, "/1:Price=1233.00, /1:Availability=InStock", values=[])
+    assert changes(store, old, new) == []
+    assert f"attributes --crawl {old.id}" in compare(store, old, new).notes[0]
+
+
+@pytest.mark.parametrize(
+    ("values", "complete", "change"),
+    [
+        (statuses(Red="partial"), False, "unknown"),
+        (statuses(Red="barred"), False, "unknown"),
+        (statuses(Red="failed"), False, "unknown"),
+        (statuses(Blue="failed"), False, "unknown"),
+        (statuses(Red="complete", Blue="failed"), False, "removed"),
+        (statuses(Red="unverified"), True, "removed"),
+        ([], True, "removed"),
+    ],
+)
+def test_a_value_is_lost_only_if_its_listing_was_read(
+    store: Store, values, complete, change
+) -> None:
+    old = saved(store, "/1:Colour=Red, /1:Name=Hat", values=statuses(Red="complete"))
+    new = saved(store, "/1:Name=Hat", values=values, complete=complete)
+    assert changes(store, old, new) == [f"value {change} /1 Red"]
+    said = any("could not be compared: 1." in note for note in compare(store, old, new).notes)
+    assert said == (change == "unknown")
+
+
+def test_a_certain_value_does_not_carry_a_doubtful_one_with_it(store: Store) -> None:
+    old = saved(store, "/1:Colour=Red")
+    new = saved(store, "/1:Colour=Blue", values=statuses(Red="partial", Blue="complete"))
+    assert changes(store, old, new) == ["value added /1 Blue", "value unknown /1 Red"]
+
+
+def test_no_item_is_gone_from_an_incomplete_result(store: Store) -> None:
+    old, new = saved(store, "/1:Name=Hat, /2:Name=Cap"), saved(store, "/1:Name=Hat", complete=False)
+    assert changes(store, old, new) == ["item unknown /2"]
+
+
+def test_a_card_in_place_of_a_page_changes_only_the_price(store: Store) -> None:
+    page = saved(store, "/1:Name=Felt hat, /1:Price=9.00, /1:SKU=H1", unread_items=[])
+    card = saved(store, "/1:Name=Felt…, /1:Price=8.00", unread_items=[at("/1")])
+    assert changes(store, page, card) == [
+        "value unknown /1 Felt hat Felt…",
+        "value changed /1 9.00 8.00",
+        "value unknown /1 H1",
+    ]
+
+
+def test_two_crawls_of_cards_are_compared_in_full(store: Store) -> None:
+    old = saved(store, "/1:Name=Hat, /1:Price=8.00, /1:Regular price=9.00", item_pages=False)
+    new = saved(store, "/1:Name=Hat, /1:Price=9.00", item_pages=False)
+    assert [c.note for c in compare(store, old, new).changes] == ["up 12.5%", "sale ended"]
+
+
+def test_the_variants_of_an_unread_item_are_unknown(store: Store) -> None:
+    names = {at("/1"): "Hat"}
+    old = saved(store, "/1#S:Colour=Red, /1#M:Colour=Red", names=names, unread_items=[])
+    new = saved(store, "/1:Colour=Red", names=names, unread_items=[at("/1")])
+    assert {change.change for change in compare(store, old, new).changes} == {"unknown"}

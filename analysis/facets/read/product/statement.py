@@ -6,6 +6,7 @@ import html
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import Any
 
 from linkcrawl.analysis.facets.read.product import words
@@ -37,6 +38,14 @@ NO_OFFER = Variant()
 _NOTHING = frozenset(("null", "none", "undefined", "n/a", "-", "nan"))
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _ENTITY = re.compile(r"&#?\w+;")  # Only with its semicolon: "?a=1&copy=2" holds none.
+
+
+class Wait(IntEnum):
+    """When a product can be had."""
+
+    NOW = 0
+    LATER = 1
+    NEVER = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +82,11 @@ def availability_of(text: str) -> str | None:
 def phrased_availability(text: str) -> str | None:
     text = text.lower()
     return next((word for phrases, word in _PHRASES if phrases.search(text)), None)
+
+
+def wait_for(availability: str) -> Wait:
+    rank = AVAILABILITIES.index(availability)
+    return Wait(sum(rank >= AVAILABILITIES.index(word) for word in ("MadeToOrder", "OutOfStock")))
 
 
 def best_availability(offers: Iterable[Variant]) -> str | None:

@@ -11,10 +11,11 @@ from linkcrawl.analysis.facets.read.product.marks import Mark
 from linkcrawl.analysis.facets.read.product.scene import Scene
 from linkcrawl.analysis.facets.read.product.sheet import Sheet
 from linkcrawl.analysis.facets.read.product.statement import (
-    AVAILABILITIES,
+    Wait,
     availability_of,
     best_availability,
     phrased_availability,
+    wait_for,
 )
 
 _REACH = 150  # pieces from the title
@@ -29,8 +30,6 @@ _ON_EVERY_PAGE = 0.3
 _DEAD_BUTTON = 1.0  # only in support, since a button may also wait for a size to be chosen
 _OTHER_VARIANTS = 7.0  # Every other source then speaks of the one variant that is shown.
 _ANY_VARIANT = 2.0  # added, since a page prints the stock of one variant only
-_FIRST_LATE = AVAILABILITIES.index("MadeToOrder")
-_FIRST_GONE = AVAILABILITIES.index("OutOfStock")
 
 
 def availability(sheet: Sheet) -> Verdict[str] | None:
@@ -38,22 +37,20 @@ def availability(sheet: Sheet) -> Verdict[str] | None:
     claims = [*_stated(sheet), *printed]
     if not any(claim.weight >= _LABELLED for claim in printed):
         claims += _by_the_button(sheet.button, [claim.value for claim in claims])
-    return weigh(claims, _wait)
+    return weigh(claims, wait_for)
 
 
 def _by_the_button(button: Button | None, claimed: list[str]) -> list[Claim[str]]:
     if button is None:
         return []
     if not button.enabled:
-        return [Claim(word, _DEAD_BUTTON, Source.BASKET) for word in claimed if _wait(word) == 2]
-    orderable = [word for word in claimed if _wait(word) < 2]  # Orders are taken for later, too.
+        return [
+            Claim(word, _DEAD_BUTTON, Source.BASKET)
+            for word in claimed
+            if wait_for(word) == Wait.NEVER
+        ]
+    orderable = [word for word in claimed if wait_for(word) != Wait.NEVER]
     return [Claim(word, _BUTTON, Source.BASKET) for word in orderable or ["InStock"]]
-
-
-def _wait(word: str) -> int:
-    """0 for what is there, 1 for what will come, and 2 for what will not."""
-    rank = AVAILABILITIES.index(word)
-    return (rank >= _FIRST_LATE) + (rank >= _FIRST_GONE)
 
 
 def _stated(sheet: Sheet) -> Iterator[Claim[str]]:

@@ -11,33 +11,44 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from linkcrawl.addon import Addon
     from linkcrawl.analysis.mapping.options import MapOptions
     from linkcrawl.analysis.mapping.records import Decisions, Records, RecordSource, read_decisions
     from linkcrawl.api.attributes import Attributes
     from linkcrawl.api.matches import Explanation, Matches
     from linkcrawl.api.store import Store
     from linkcrawl.crawling import CrawlOptions
+    from linkcrawl.crawling.page_items import page_item
     from linkcrawl.pipelines.errors import InputError, LinkcrawlError
     from linkcrawl.pipelines.results import AttributeRow, MappingRow
+    from linkcrawl.pipelines.storing import PageItem
+    from linkcrawl.spiders.facets import FacetsSpider
+    from linkcrawl.spiders.site import SiteSpider
 
 __all__ = [
+    "Addon",
     "AttributeRow",
     "Attributes",
     "CrawlOptions",
     "Decisions",
     "Explanation",
+    "FacetsSpider",
     "InputError",
     "LinkcrawlError",
     "MapOptions",
     "MappingRow",
     "Matches",
+    "PageItem",
     "RecordSource",
     "Records",
+    "SiteSpider",
     "Store",
+    "page_item",
     "read_decisions",
 ]
 
 _MODULES = {
+    "linkcrawl.addon": ("Addon",),
     "linkcrawl.analysis.mapping.options": ("MapOptions",),
     "linkcrawl.analysis.mapping.records": (
         "Decisions",
@@ -49,8 +60,12 @@ _MODULES = {
     "linkcrawl.api.matches": ("Explanation", "Matches"),
     "linkcrawl.api.store": ("Store",),
     "linkcrawl.crawling": ("CrawlOptions",),
+    "linkcrawl.crawling.page_items": ("page_item",),
     "linkcrawl.pipelines.errors": ("InputError", "LinkcrawlError"),
     "linkcrawl.pipelines.results": ("AttributeRow", "MappingRow"),
+    "linkcrawl.pipelines.storing": ("PageItem",),
+    "linkcrawl.spiders.facets": ("FacetsSpider",),
+    "linkcrawl.spiders.site": ("SiteSpider",),
 }
 
 if not TYPE_CHECKING:  # A type checker would otherwise accept any misspelled name.

@@ -1,12 +1,16 @@
 """Scrapy settings. Any of them can be changed for one crawl with `-s NAME=VALUE`."""
 
 import os
+import sys
 
 from linkcrawl.locations import default_store
 
 BOT_NAME = "linkcrawl"
 SPIDER_MODULES = ["linkcrawl.spiders"]
 COMMANDS_MODULE = "linkcrawl.crawling.commands"
+ADDONS = {"linkcrawl.Addon": 900}
+ASYNCIO_EVENT_LOOP = "linkcrawl.crawling.fetching.loop.CrawlLoop"
+LOG_FORMATTER = "linkcrawl.crawling.logs.QuietLogFormatter"
 
 LINKCRAWL_STORE = default_store()
 # With this set, all workers that run the same command share one crawl.
@@ -24,6 +28,7 @@ ROBOTSTXT_USER_AGENT = "linkcrawl"
 ROBOTSTXT_OBEY = True
 DOWNLOAD_VERIFY_CERTIFICATES = True
 DOWNLOAD_DELAY = 0.25
+DOWNLOAD_DELAY_JITTER = 0  # so that the delay is the least time
 AUTOTHROTTLE_ENABLED = True
 AUTOTHROTTLE_START_DELAY = 0.5
 CONCURRENT_REQUESTS = 16
@@ -39,6 +44,7 @@ REDIRECT_MAX_TIMES = 20  # as in browsers
 # With a tenth of all responses failing, six tries lose one page in a million.
 RETRY_TIMES = 5
 RETRY_HTTP_CODES = [408, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524]
+RETRY_GIVE_UP_LOG_LEVEL = "DEBUG"  # The summary counts them.
 LINKCRAWL_TIMEOUT_RETRIES = 2  # fewer, since each costs a whole DOWNLOAD_TIMEOUT
 LINKCRAWL_MAX_RETRY_AFTER = 3_600
 LINKCRAWL_RESOLVER = "aiohttp.resolver.ThreadedResolver"
@@ -54,41 +60,13 @@ LINKCRAWL_RENDER_TIMEOUT = 60
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 
-# A reactor runs once per process; plain asyncio can crawl again, and inside a notebook.
-TWISTED_REACTOR_ENABLED = False
+# For plug-ins that need Twisted, under `scrapy`. On Windows its loop cannot start a browser.
+# `linkcrawl` and the Python interface run none, so that a process can crawl again.
+TWISTED_REACTOR_ENABLED = sys.platform != "win32"
 
-SCHEDULER = "linkcrawl.crawling.scheduler.FrontierScheduler"
-DOWNLOADER = "linkcrawl.crawling.fetching.throttle.UnpacedDownloader"
-DOWNLOAD_HANDLERS = {
-    "http": "linkcrawl.crawling.fetching.handler.PoliteDownloadHandler",
-    "https": "linkcrawl.crawling.fetching.handler.PoliteDownloadHandler",
-    "data": None,
-    "file": None,
-    "ftp": None,
-    "s3": None,
-}
-# Scope, depth and redirects are the spiders' business; headers, cookies, proxies and
-# decompression are the HTTP client's, which also serves the browser.
-SPIDER_MIDDLEWARES_BASE: dict[str, int] = {}
-DOWNLOADER_MIDDLEWARES_BASE: dict[str, int] = {}
-DOWNLOADER_MIDDLEWARES = {
-    "linkcrawl.middlewares.robots.RobotsMiddleware": 100,
-    "linkcrawl.middlewares.retry.BackoffRetryMiddleware": 550,
-}
-EXTENSIONS_BASE = {
-    "scrapy.extensions.closespider.CloseSpider": 0,
-    "scrapy.extensions.corestats.CoreStats": 0,
-    "scrapy.extensions.feedexport.FeedExporter": 0,
-    "scrapy.extensions.logstats.LogStats": 0,
-    "scrapy.extensions.memusage.MemoryUsage": 0,
-}
-EXTENSIONS = {
-    "linkcrawl.crawling.fetching.throttle.HostThrottle": 0,
-    "linkcrawl.scheduling.extension.Unattended": 500,
-}
-ITEM_PIPELINES = {"linkcrawl.pipelines.storing.StorePipeline": 300}
 CONCURRENT_ITEMS = 1  # A response gives one item, and each idle worker costs a task.
 WARN_ON_GENERATOR_RETURN_VALUE = False
-
 LOG_LEVEL = "INFO"
-LOG_FORMATTER = "linkcrawl.crawling.logs.QuietLogFormatter"
+
+# Scrapy's cookie middleware would otherwise download the public suffix list, which it also ships.
+os.environ.setdefault("TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS", "")

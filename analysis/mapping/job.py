@@ -17,7 +17,7 @@ from linkcrawl.analysis.mapping.index.catalogue import Catalogue
 from linkcrawl.analysis.mapping.options import MapOptions
 from linkcrawl.analysis.mapping.records import Records, RecordSource, load_records
 from linkcrawl.pipelines.errors import InputError
-from linkcrawl.pipelines.garbage import collector_paused
+from linkcrawl.pipelines.gc_pause import collector_paused
 from linkcrawl.pipelines.progress import Progress
 from linkcrawl.pipelines.results import MappingRow, Outcome
 from linkcrawl.pipelines.store import Reader

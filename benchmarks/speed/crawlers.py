@@ -21,7 +21,6 @@ QUIET = {"LOG_LEVEL": "ERROR", "TELNETCONSOLE_ENABLED": False, "REMOTE_CONTROL_E
 
 def linkcrawl(urls: list[str], database: str, depth: int) -> Work:
     """The product's whole path, with all the context that it stores for each link."""
-    import linkcrawl.crawling.fetching.throttle
     import linkcrawl.crawling.runner
     from linkcrawl.pipelines.store import Store
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from base64 import b64encode
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import unquote_to_bytes
 
@@ -35,12 +35,20 @@ class Credentials:
         self.by_origin: dict[str, dict[str, str]] = {}
         for url in urls:
             start = origin(user_url(url))
-            if own := _login(url) | common:
+            if own := basic_login(url) | common:
                 for trusted in start, start.replace("http://", "https://"):
                     self.by_origin.setdefault(trusted, {}).update(own)
 
-    def headers_for(self, url: str) -> Mapping[str, str]:
-        return self.by_origin.get(origin(url), {})
+    def cookies_for(self, url: str) -> dict[str, str]:
+        return cookie_values(self.by_origin.get(origin(url), {}).get("Cookie", ""))
+
+    def has_cookie(self, name: str) -> bool:
+        return any(name in self.cookies_for(f"{site}/") for site in self.by_origin)
+
+
+def cookie_values(header: str) -> dict[str, str]:
+    pairs = (pair.strip().partition("=") for pair in header.split(";"))
+    return {name: value for name, _, value in pairs if name}
 
 
 def _with_files(values: Sequence[str]) -> list[str]:
@@ -75,7 +83,7 @@ def _parse_cookies(lines: Sequence[str]) -> list[str]:
     return [line.strip().rstrip(";") for line in lines]
 
 
-def _login(url: str) -> dict[str, str]:
+def basic_login(url: str) -> dict[str, str]:
     """The Basic authorisation that a browser makes of http://name:password@host/."""
     parsed = URL(url.strip())
     if not parsed.username:

@@ -126,5 +126,11 @@ class CrawlOptions:
             raise InputError(f"{flag} needs --strategy full: a guided crawl follows its own plan.")
 
 
+def options_of(spider: object) -> CrawlOptions | None:
+    """None for a spider that is not linkcrawl's, and for ours in the shell."""
+    options = getattr(spider, "options", None)
+    return options if isinstance(options, CrawlOptions) else None
+
+
 def _flag(name: str) -> str:
     return "--" + name.replace("_", "-")

@@ -25,6 +25,7 @@ class Reason(StrEnum):
     # Failed: tried again when the crawl resumes. An error status is "HTTP 503" and so on.
     UNKNOWN_HOST = "unknown host"
     NO_CONNECTION = "no connection"
+    NO_HANDLER = "no download handler"
     TLS = "TLS error"
     TIMEOUT = "timed out"
     BROKEN_RESPONSE = "broken response"
@@ -49,5 +50,9 @@ class RefusedError(FetchError):
     """A rule or a limit forbids the URL, so it is skipped and never tried again."""
 
 
-class HaltedError(IgnoreRequest):
+class LongRestError(FetchError):
+    """The reply asks for a longer rest than LINKCRAWL_MAX_RETRY_AFTER."""
+
+
+class ShutdownError(IgnoreRequest):
     """The crawl is stopping. The URL stays queued in the store."""

@@ -1,27 +1,22 @@
-"""One run of a crawl: what its spider, middlewares and handler share, from opening to closing."""
+"""One run of a crawl: what its spider, frontier and renderer share, from opening to closing."""
 
 from __future__ import annotations
 
 import logging
 import time
 from collections import Counter
-from functools import cached_property
 from http import HTTPStatus
 from itertools import islice
 from typing import Any, cast
 
 from scrapy.crawler import Crawler
-from scrapy.settings import BaseSettings
-from scrapy.utils.misc import load_object
 
-from linkcrawl.crawling.fetching.client import HttpClient
-from linkcrawl.crawling.fetching.guard import AddressGuard
-from linkcrawl.crawling.fetching.pacing import Pacer
-from linkcrawl.crawling.halt import Halt
 from linkcrawl.crawling.options import CrawlOptions
 from linkcrawl.crawling.policy import LinkPolicy
+from linkcrawl.crawling.shutdown import Shutdown
 from linkcrawl.crawling.summary import CrawlSummary
 from linkcrawl.extract import Extractor
+from linkcrawl.middlewares.pacing import REQUESTS_SENT, host_asks_to_wait
 from linkcrawl.pipelines import urls
 from linkcrawl.pipelines.errors import LinkcrawlError
 from linkcrawl.pipelines.items import Page
@@ -38,15 +33,16 @@ class CrawlRun:
     """Takes the unfinished crawl with these options, or begins one, and holds it until `close`."""
 
     def __init__(
-        self, options: CrawlOptions, store: Store, settings: BaseSettings, halt: Halt
+        self, options: CrawlOptions, store: Store, crawler: Crawler, shutdown: Shutdown
     ) -> None:
         self.options = options
         self.store = store
-        self.settings = settings
-        self.halt = halt
+        self.settings = settings = crawler.settings
+        self.shutdown = shutdown
         self.extractor = Extractor(options.item_css, options.routes)
         self.policy = LinkPolicy(options, settings.getint("URLLENGTH_LIMIT"))
-        self.pacer = Pacer(settings)
+        self._stats = crawler.stats
+        self._requests_counted = 0
         self._remarks: dict[str, None] = {}
         self.summary: CrawlSummary | None = None  # once it has ended well
         self.pages = 0  # stored, by this run and earlier ones
@@ -57,6 +53,7 @@ class CrawlRun:
         self._start_misses: dict[str, Miss] = {}
         self._logged: Counter[str] = Counter()
         self.closed = True  # until `open` has taken a crawl
+        crawler.signals.connect(self._explain_wait, host_asks_to_wait)
 
     def latest_crawl(self) -> Crawl | None:
         return self.store.find_crawl(*self._identity)
@@ -77,27 +74,9 @@ class CrawlRun:
             self.recall_starts()
             logger.info("Carrying on with crawl %d, which has %d pages.", self.crawl.id, self.pages)
 
-    @cached_property
-    def guard(self) -> AddressGuard:
-        resolver = load_object(self.settings["LINKCRAWL_RESOLVER"])()
-        return AddressGuard(resolver, self.options.start_urls)
-
-    @cached_property
-    def client(self) -> HttpClient:
-        return HttpClient(
-            self.settings, self.guard, self.options.credentials(), self.count_requests
-        )
-
-    def count_requests(self, number: int = 1) -> None:
-        self.writer.count("requests", number)
-
     def remark(self, text: str) -> None:
         """Add a line to the closing summary, once."""
         self._remarks[text] = None
-
-    def explain_wait(self, why: str, seconds: float) -> None:
-        logger.info("%s.", why)
-        self._wait = why, time.monotonic() + seconds
 
     @property
     def stage(self) -> str:
@@ -109,6 +88,8 @@ class CrawlRun:
         for page in self.reader.get(self.options.start_urls, text=False).values():
             if page is not None:
                 self.reach_start(page)
+                if page.status < HTTPStatus.BAD_REQUEST:
+                    self.good_url = page.url
 
     def reach_start(self, page: Page) -> None:
         """Take in the page that a start URL ends at, which may be on another host."""
@@ -116,12 +97,12 @@ class CrawlRun:
             miss = Miss(page.url, f"HTTP {page.status}", _advice(page.status))
             self._start_misses[page.url] = miss
             return
-        self.good_url = page.url
         if self.policy.adopt(page.url):
             self.remark(f"A start URL led to {urls.split(page.url)[1]}, which was crawled.")
 
-    def note(self, visit: Visit) -> None:
-        """Count a visit that has been written."""
+    def write(self, visit: Visit) -> None:
+        self._count_requests()
+        visit.write(self.writer)
         if (page := visit.page) is not None:
             self.pages += 1
             if page.status < HTTPStatus.MULTIPLE_CHOICES and page.url in self.policy.scope:
@@ -134,13 +115,14 @@ class CrawlRun:
             logger.log(level, "No page from %s", _described(miss))
 
     def close(self, *, exhausted: bool, leaves_to_others: bool = False) -> None:
-        """Record how the crawl ended. Whatever went wrong is left in `halt.cause`."""
+        """Record how the crawl ended. Whatever went wrong is left in `shutdown.cause`."""
         if self.closed:
             return
         self.closed = True
-        if self.halt.cause is None and self.good_url is None and not leaves_to_others:
-            self.halt.stop(LinkcrawlError(self._why_nothing()))
-        cause = self.halt.cause
+        self._count_requests()
+        if self.shutdown.cause is None and self.good_url is None and not leaves_to_others:
+            self.shutdown.request(LinkcrawlError(self._why_nothing()))
+        cause = self.shutdown.cause
         try:
             if leaves_to_others:
                 self.writer.close()
@@ -154,7 +136,18 @@ class CrawlRun:
                 self.summary = self._summarise(exhausted)
         except LinkcrawlError as error:
             if not isinstance(cause, Exception):  # The first error is the one to report.
-                self.halt.cause = error
+                self.shutdown.cause = error
+
+    def _count_requests(self) -> None:
+        sent = self._stats.get_value(REQUESTS_SENT, 0)
+        if sent > self._requests_counted:
+            self.writer.count("requests", sent - self._requests_counted)
+            self._requests_counted = sent
+
+    def _explain_wait(self, host: str, why: str, seconds: float) -> None:
+        if self.good_url is None or urls.host(self.good_url).strip("[]") == host:
+            logger.info("%s %s.", host, why)
+            self._wait = f"{host} {why}", time.monotonic() + seconds
 
     def _can_resume(self, crawl: Crawl) -> bool:
         """One that never got a start page is begun again, since the refusal is what it stores."""

@@ -6,107 +6,105 @@ That thread has its own event loop, so it matters not whether the caller's is ru
 from __future__ import annotations
 
 import asyncio
-import gc
 import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, cast
+from typing import cast
 
 from scrapy.crawler import Crawler
 from scrapy.settings import Settings
 from scrapy.spiderloader import get_spider_loader
 from scrapy.utils.log import configure_logging
 from scrapy.utils.reactor import is_reactor_installed
+from scrapy.utils.reactorless import install_reactor_import_hook, uninstall_reactor_import_hook
 
-from linkcrawl.crawling.halt import Halt
-from linkcrawl.crawling.options import SPIDERS, CrawlOptions
+from linkcrawl.crawling.configuration import apply_user_settings
+from linkcrawl.crawling.fetching.loop import CrawlLoop
+from linkcrawl.crawling.logs import explaining_log_settings
+from linkcrawl.crawling.options import CrawlOptions
+from linkcrawl.crawling.run import run_of
+from linkcrawl.crawling.shutdown import Shutdown
 from linkcrawl.crawling.summary import CrawlSummary
 from linkcrawl.pipelines.errors import InputError, LinkcrawlError
+from linkcrawl.pipelines.gc_pause import collecting_less_often
 from linkcrawl.pipelines.progress import Progress
 from linkcrawl.pipelines.store import Store
 from linkcrawl.spiders.base import GraphSpider
 
 _PROGRESS_SECONDS = 0.1
-# Nearly all of a page's objects are freed by their counts, so at Python's default of 700 the
-# cycle collector takes a tenth of a crawl's time to find almost nothing.
-_OBJECTS_PER_COLLECTION = 20_000
 _LOGGING_SETTINGS = frozenset(("LOG_ENABLED", "LOG_FILE", "LOG_LEVEL"))
 
 
 def crawl(options: CrawlOptions, store: Store, progress: Progress | None) -> CrawlSummary:
-    settings = Settings()
-    settings.setmodule("linkcrawl.settings", "project")
-    settings.setdict(dict(options.settings), "cmdline")
-    if _LOGGING_SETTINGS & options.settings.keys():
-        start_logging(settings)
-    return run_spider(options.spider, settings, progress, _options=options, _store=store)
-
-
-def start_logging(settings: Settings) -> None:
-    try:
-        configure_logging(settings)
-    except (ValueError, OSError) as error:
-        raise InputError(f"Cannot log as asked: {error}.") from None
-
-
-def run_spider(
-    name: str, settings: Settings, progress: Progress | None, /, **arguments: Any
-) -> CrawlSummary:
     """Raises whatever stopped the crawl, once its work has been saved."""
-    if name not in SPIDERS:
-        raise InputError(f"There is no spider {name!r}. There are: {', '.join(SPIDERS)}.")
-    if is_reactor_installed():
-        raise LinkcrawlError("A crawl cannot run in a process that has imported Twisted's reactor.")
-    crawler = Crawler(get_spider_loader(settings).load(name), settings)
-    halt, ended = Halt(), threading.Event()
+    settings = _settings(options)
+    crawler = Crawler(get_spider_loader(settings).load(options.spider), settings)
+    shutdown, ended = Shutdown(), threading.Event()
+    arguments = {"_options": options, "_store": store, "_shutdown": shutdown}
 
     def work() -> None:
         try:
-            asyncio.run(_crawl(crawler, halt, arguments))
+            with asyncio.Runner(loop_factory=CrawlLoop) as runner:
+                runner.run(crawler.crawl_async(**arguments))
+        except Exception as error:
+            shutdown.request(error)
         finally:
+            end_crawl(crawler, shutdown)
             ended.set()
 
-    with _terminating_like_ctrl_c(), _collecting_less_often():
+    with _terminating_like_ctrl_c(), collecting_less_often(), _without_a_reactor():
         threading.Thread(target=work, name="linkcrawl", daemon=True).start()
         try:
             while not ended.wait(_PROGRESS_SECONDS):
                 _report(crawler, progress)
         except BaseException as error:
-            halt.stop(error)
+            shutdown.request(error)
             ended.wait()  # A second Ctrl-C leaves at once, and loses no more than a kill.
-    if halt.cause is not None:
-        raise halt.cause
+    if shutdown.cause is not None:
+        raise shutdown.cause
     _report(crawler, progress)
-    return cast(CrawlSummary, cast(GraphSpider, crawler.spider).run.summary)
+    return cast(CrawlSummary, run_of(crawler).summary)
 
 
-async def _crawl(crawler: Crawler, halt: Halt, arguments: dict[str, Any]) -> None:
-    try:
-        await crawler.crawl_async(**arguments, _halt=halt)
-    except Exception as error:
-        halt.stop(error)
-    if crawler.spider is not None:
+def end_crawl(crawler: Crawler, shutdown: Shutdown) -> None:
+    """In case the engine did not get as far as closing the spider."""
+    if isinstance(crawler.spider, GraphSpider):
         try:
-            cast(GraphSpider, crawler.spider).end()  # in case the engine never started
+            crawler.spider.end()
         except Exception as error:
-            halt.stop(error)
+            shutdown.request(error)
 
 
-def _report(crawler: Crawler, progress: Progress | None) -> None:
-    if progress is not None and crawler.spider is not None:
-        run = cast(GraphSpider, crawler.spider).run
-        progress(run.stage, run.pages, run.options.max_pages)
+def _settings(options: CrawlOptions) -> Settings:
+    settings = Settings()
+    settings.setmodule("linkcrawl.settings", "project")
+    settings.set("TWISTED_REACTOR_ENABLED", False, "project")
+    apply_user_settings(options.settings, settings)
+    if settings["TWISTED_REACTOR_ENABLED"] in (True, "1", "True", "true"):
+        raise InputError("For a crawl with Twisted's reactor, use the command `scrapy crawl`.")
+    if _LOGGING_SETTINGS & options.settings.keys():
+        with explaining_log_settings():
+            configure_logging(settings)
+    return settings
 
 
 @contextmanager
-def _collecting_less_often() -> Iterator[None]:
-    young, *older = gc.get_threshold()
-    gc.set_threshold(young and max(young, _OBJECTS_PER_COLLECTION), *older)
+def _without_a_reactor() -> Iterator[None]:
+    """A plug-in that imported it would wait for ever on one that never runs."""
+    if is_reactor_installed():
+        raise LinkcrawlError("A crawl cannot run in a process that has imported Twisted's reactor.")
+    hook = install_reactor_import_hook()
     try:
         yield
     finally:
-        gc.set_threshold(young, *older)
+        uninstall_reactor_import_hook(hook)
+
+
+def _report(crawler: Crawler, progress: Progress | None) -> None:
+    if progress is not None and hasattr(crawler.spider, "run"):
+        run = run_of(crawler)
+        progress(run.stage, run.pages, run.options.max_pages)
 
 
 @contextmanager

@@ -1,48 +1,54 @@
-"""Scrapy's scheduler, fed by a frontier in place of a queue of requests in memory."""
+"""Scrapy's scheduler, fed also by a frontier that is kept in the store."""
 
 from __future__ import annotations
 
 from collections import deque
-from typing import Self, cast
+from typing import TYPE_CHECKING, Any
 
-from scrapy import Request
-from scrapy.core.scheduler import BaseScheduler
-from scrapy.crawler import Crawler
+from scrapy import Request, Spider
+from scrapy.core.scheduler import Scheduler
 
-from linkcrawl.spiders.base import GraphSpider
+from linkcrawl.crawling.fetching.messages import VISIT
+
+if TYPE_CHECKING:
+    from linkcrawl.spiders.base import GraphSpider
 
 
-class FrontierScheduler(BaseScheduler):
-    """Retries and redirects go first. The engine asks again whenever a visit has been written."""
+class FrontierScheduler(Scheduler):
+    """A visit's retries and redirects go first, then a subclass's own requests, then new visits.
 
-    def __init__(self, spider: GraphSpider) -> None:
-        self._spider = spider
-        self._halt = spider.run.halt
+    The engine asks again whenever a request has been dealt with.
+    """
+
+    owner: GraphSpider | None = None  # once it has opened its frontier
+
+    def open(self, spider: Spider) -> Any:
         self._follow_ups: deque[Request] = deque()
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(cast(GraphSpider, crawler.spider))
+        return super().open(spider)
 
     def enqueue_request(self, request: Request) -> bool:
+        if VISIT not in request.meta:
+            return super().enqueue_request(request)
         self._follow_ups.append(request)
         return True
 
     def next_request(self) -> Request | None:
-        if self._halt.cause is not None:
+        if self._is_stopping():
             return None
         if self._follow_ups:
             return self._follow_ups.popleft()
-        try:
-            visit = self._spider.frontier.take()
-        except Exception as error:  # The engine would log it and wait for ever.
-            self._halt.stop(error)
-            return None
-        return None if visit is None else self._spider.request(visit, visit.url)
+        if len(self):
+            return super().next_request()
+        return self.owner.next_request() if self.owner else None
 
     def has_pending_requests(self) -> bool:
-        return self._halt.cause is None and self._spider.frontier.busy
+        return not self._is_stopping() and bool(self._follow_ups or len(self))
 
-    def close(self, reason: str) -> None:
+    def close(self, reason: str) -> Any:
         """End the run here, before extensions are told that the spider has closed."""
-        self._spider.end(reason)
+        if self.owner is not None:
+            self.owner.end(reason)
+        return super().close(reason)
+
+    def _is_stopping(self) -> bool:
+        return self.owner is not None and self.owner.shutdown.cause is not None

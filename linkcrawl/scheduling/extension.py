@@ -10,7 +10,7 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
-from linkcrawl.crawling.run import CrawlRun, run_of
+from linkcrawl.crawling.run import CrawlRun
 from linkcrawl.output import printable
 from linkcrawl.pipelines.errors import InputError, LinkcrawlError
 from linkcrawl.pipelines.store.retention import earlier_runs
@@ -48,10 +48,12 @@ class Unattended:
         return extension
 
     def _closed(self) -> None:
-        run = run_of(self._crawler)
+        run: CrawlRun | None = getattr(self._crawler.spider, "run", None)
+        if run is None:  # No crawl was begun.
+            return
         if run.summary is None:
-            if isinstance(run.halt.cause, Exception):
-                logger.error("Crawl %d failed: %s", run.crawl.id, printable(str(run.halt.cause)))
+            if isinstance(cause := run.shutdown.cause, Exception):
+                logger.error("Crawl %d failed: %s", run.crawl.id, printable(str(cause)))
             return
         if run.store.is_busy(run.crawl):
             return  # Of several workers, the last to leave does the rest.
@@ -62,7 +64,7 @@ class Unattended:
             # These come last, so that they show the jobs' results and any warning.
             self._analyse(run, [words for words in self._analyses if words[0] not in JOBS])
         except Exception as error:
-            run.halt.stop(error)
+            run.shutdown.request(error)
             known = isinstance(error, LinkcrawlError)
             self._mark(run, str(error) if known else f"Its analysis failed: {error!r}")
 

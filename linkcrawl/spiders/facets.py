@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from linkcrawl.crawling.frontiers.base import Frontier
+from linkcrawl.crawling.run import CrawlRun
 from linkcrawl.pipelines.items import Page
 from linkcrawl.pipelines.storing import Visit
 from linkcrawl.spiders.base import GraphSpider
@@ -11,16 +12,16 @@ from linkcrawl.spiders.base import GraphSpider
 class FacetsSpider(GraphSpider):
     """A site's listings and filters: as the guided plan asks, or every link and form option."""
 
-    name = "facets"
+    name = kind = "facets"
 
-    def open_frontier(self) -> Frontier:
-        if not self.run.options.guided:
-            return super().open_frontier()
+    def open_frontier(self, run: CrawlRun) -> Frontier:
+        if not run.options.guided:
+            return super().open_frontier(run)
         # Imported late, so that other crawls start without the analysis and its libraries.
         from linkcrawl.crawling.frontiers.guided import GuidedFrontier
 
-        self.run.open()
-        return GuidedFrontier(self.run)
+        run.open()
+        return GuidedFrontier(run)
 
     def follow_links(self, visit: Visit, page: Page) -> None:
         if not self.run.options.guided:

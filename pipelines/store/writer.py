@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from typing import Final, Self
 
 from linkcrawl.pipelines.errors import LinkcrawlError
-from linkcrawl.pipelines.garbage import collector_paused
+from linkcrawl.pipelines.gc_pause import collector_paused
 from linkcrawl.pipelines.items import Page, UrlState
 from linkcrawl.pipelines.store.batch import Batch, BatchWriter
 from linkcrawl.pipelines.store.crawls import Crawl, CrawlState, begin_commit, set_state

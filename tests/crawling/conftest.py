@@ -44,3 +44,14 @@ def dns():
             pass
 
     return {"LINKCRAWL_RESOLVER": FakeResolver}
+
+
+@pytest.fixture(autouse=True)
+def without_real_dns(monkeypatch):
+    look_up = socket.getaddrinfo
+
+    def loopback_only(host, *arguments, **options):
+        assert host in ("127.0.0.1", "localhost", "::ffff:7f00:1"), f"DNS was asked for {host}"
+        return look_up(host, *arguments, **options)
+
+    monkeypatch.setattr(socket, "getaddrinfo", loopback_only)

@@ -27,7 +27,7 @@ class Answers:
 
 def allowed(guard, host):
     try:
-        return [answer["host"] for answer in asyncio.run(guard.resolve(host))]
+        return list(asyncio.run(guard.addresses(host)))
     except RefusedError:
         return []
 
@@ -43,20 +43,20 @@ def test_public_addresses(address):
 
 
 def test_a_public_start_host_cannot_turn_private():
-    guard = AddressGuard(Answers("11.0.0.1 10.0.0.1", "127.0.0.1"), ["http://shop.test/"])
+    guard = AddressGuard(Answers("11.0.0.1 10.0.0.1", "127.0.0.1"), ["shop.test"])
     assert allowed(guard, "shop.test") == ["11.0.0.1"]
     assert allowed(guard, "shop.test") == []
 
 
 def test_a_private_start_opens_private_hosts_but_not_link_local_ones():
-    guard = AddressGuard(Answers("10.0.0.1", "10.0.0.2", "169.254.7.7"), ["http://wiki.test/"])
+    guard = AddressGuard(Answers("10.0.0.1", "10.0.0.2", "169.254.7.7"), ["wiki.test"])
     assert allowed(guard, "wiki.test") == ["10.0.0.1"]
     assert allowed(guard, "docs.wiki.test") == ["10.0.0.2"]
     assert allowed(guard, "other.test") == []
 
 
 def test_with_a_public_start_among_them_only_the_private_starts_are_open():
-    starts = ["http://wiki.test/", "http://shop.test/"]
+    starts = ["wiki.test", "shop.test"]
     guard = AddressGuard(Answers("10.0.0.1", "11.0.0.1", "10.0.0.2"), starts)
     assert [len(allowed(guard, h)) for h in ("wiki.test", "shop.test", "other.test")] == [1, 1, 0]
 

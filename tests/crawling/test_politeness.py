@@ -95,13 +95,43 @@ def test_a_rate_limit_costs_no_page(db):
         assert len(crawl(db, base).fetched) == 46
 
 
-def test_a_rest_of_days_stops_the_crawl_until_it_is_run_again(db):
-    busy = in_turn(Response(b"", 429, {"retry-after": "200000"}), "")
-    with serve(Web({"/": linking("/a"), "/a": busy})) as base:
-        with pytest.raises(LinkcrawlError, match="asks for a rest of 200,000 s"):
+@pytest.mark.parametrize("status", [403, 429])
+def test_a_site_that_asks_for_a_rest_of_days_stops_the_crawl_until_it_is_run_again(db, status):
+    busy = Response(b"", status, {"retry-after": "200000"})
+    home = linking("/a")
+    with serve(Web({"/": in_turn(home, busy), "/a": in_turn(busy, "")})) as base:
+        with pytest.raises(LinkcrawlError, match=r"asks for a rest of 200,000 s.*after that"):
             crawl(db, base)
         stored = crawl(db, base)
     assert (stored.summary.resumed, stored.fetched) == (True, {"/", "/a"})
+
+
+def test_one_url_that_asks_for_a_rest_of_days_fails_alone(db):
+    busy = Response(b"", 429, {"retry-after": "86400"})
+    with serve(site := Web({"/": linking("/api", "/a"), "/api": busy}, "")) as base:
+        stored = crawl(db, base)
+    assert (stored.summary.finished, stored.stats["failed"]) == (True, {"HTTP 429": 1})
+    assert (stored.pages["/a"], site.asked.count("/api")) == ((200, 1), 1)
+
+
+def test_another_site_that_asks_for_a_rest_of_days_is_left_alone(db):
+    with serve(other := Web({}, Response(b"", 429, {"retry-after": "86400"}))) as away:
+        site = Web({"/": linking(*(f"{away}/{n}" for n in range(6)))})
+        with serve(site) as base:
+            stored = crawl(db, base, fetch_offsite=True, settings={"CONCURRENT_REQUESTS": 1})
+    assert stored.summary.finished
+    assert len(other.asked) + stored.stats["skipped"]["asked to stay away"] == 6
+    assert len(other.asked) <= 2
+
+
+@pytest.mark.parametrize(
+    ("group", "obeyed"),
+    [("Link", False), ("crawl", False), ("linkcrawler", False), ("LinkCrawl/1.0 # us", True)],
+)
+def test_a_group_is_ours_only_by_our_whole_name(db, group, obeyed):
+    rules = f"User-agent: {group}\nDisallow: /a\n\nUser-agent: *\nDisallow: /b"
+    with serve(with_robots(rules, "/a", "/b")) as base:
+        assert crawl(db, base).fetched == {"/", "/b" if obeyed else "/a"}
 
 
 @pytest.mark.parametrize(

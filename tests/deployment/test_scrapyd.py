@@ -12,7 +12,7 @@ from linkcrawl.demo.server import Request, Response, serve
 from linkcrawl.demo.shop import Shop, ShopOptions
 from linkcrawl.pipelines.store import Store
 from tests.support.changes import reported_changes, true_changes
-from tests.support.compose import CHECKOUT, SECRETS, NativeStack
+from tests.support.compose import CHECKOUT, SECRETS, NativeStack, copy_checkout
 from tests.support.crawls import Web, linking, read
 from tests.support.services import PATIENCE_SECONDS, POSTGRES_PASSWORD, wait_until
 
@@ -37,12 +37,7 @@ def stack_in(folder: Path, store: str, schedules: str = "") -> NativeStack:
 
 def deploy_changed_copy(folder: Path, stack: NativeStack) -> None:
     """Deploy from a copy of the checkout, whose user agent shows that the egg is what runs."""
-    for package in ("linkcrawl", "analysis", "pipelines"):
-        ignored = shutil.ignore_patterns("__pycache__")
-        shutil.copytree(CHECKOUT / package, folder / package, symlinks=True, ignore=ignored)
-    for name in ("pyproject.toml", "README.md", "LICENSE"):
-        if (CHECKOUT / name).exists():
-            shutil.copy(CHECKOUT / name, folder)
+    copy_checkout(folder)
     target = (CHECKOUT / "scrapy.cfg").read_text().replace("6800", str(stack.ports["6800"]))
     (folder / "scrapy.cfg").write_text(target)
     with (folder / "linkcrawl" / "settings.py").open("a") as settings:

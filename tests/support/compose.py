@@ -8,6 +8,7 @@ from __future__ import annotations
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -81,3 +82,13 @@ class NativeStack:
         text = re.sub(rf"(?<![\w-])(?:{hosts})(?![\w-]|://)", "127.0.0.1", text.replace("$$", "$"))
         ports = "5432|6379|6800|8050|8786|8787|8788"
         return re.sub(rf"\b(?:{ports})\b", lambda port: str(self.ports[port[0]]), text)
+
+
+def copy_checkout(folder: Path) -> None:
+    """What a build needs, since building leaves files behind."""
+    for package in ("linkcrawl", "analysis", "pipelines"):
+        ignored = shutil.ignore_patterns("__pycache__")
+        shutil.copytree(CHECKOUT / package, folder / package, symlinks=True, ignore=ignored)
+    for name in ("pyproject.toml", "README.md", "LICENSE"):
+        if (CHECKOUT / name).exists():
+            shutil.copy(CHECKOUT / name, folder)

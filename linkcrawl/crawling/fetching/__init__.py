@@ -1,1 +1,1 @@
-"""Sending requests: the HTTP client, the address guard and the pace of each host."""
+"""What lies around Scrapy's download handler: the address guard, and the pace of each host."""

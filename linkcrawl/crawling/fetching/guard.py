@@ -3,19 +3,26 @@
 from __future__ import annotations
 
 import socket
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Iterable, Mapping, Sequence
 from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
-
-from aiohttp.abc import AbstractResolver, ResolveResult
+from typing import Any, Protocol
 
 from linkcrawl.crawling.reasons import Reason, RefusedError
-from linkcrawl.pipelines import urls
 
 Address = IPv4Address | IPv6Address
 
 # IPv6 ranges whose last 32 bits are the IPv4 address that is really reached.
 _CARRYING_IPV4 = tuple(map(IPv6Network, ("::ffff:0:0/96", "64:ff9b::/96")))
+
+
+class Resolver(Protocol):
+    """As aiohttp has them. Each answer has its address under "host"."""
+
+    async def resolve(
+        self, host: str, port: int, family: socket.AddressFamily
+    ) -> Sequence[Mapping[str, Any]]: ...
+
+    async def close(self) -> None: ...
 
 
 def is_public(address: Address) -> bool:
@@ -24,74 +31,59 @@ def is_public(address: Address) -> bool:
     return address.is_global and not (address.is_multicast or address.is_reserved or site_local)
 
 
-@lru_cache(maxsize=1024)
-def literal_address(host: str) -> Address | None:
-    try:
-        return ip_address(host.strip("[]"))
-    except ValueError:
-        return None
+class AddressGuard:
+    """Looks hosts up, and withholds their private addresses.
 
-
-class AddressGuard(AbstractResolver):
-    """A resolver that withholds private addresses.
-
-    The client connects only to what this returns, so an answer cannot change between the check
-    and the connection. A start host that is private when first asked may be reached. If all are,
-    so may other private hosts, though never link-local ones, where clouds keep their secrets.
+    A start host that is private when first asked may be reached. If all are, so may other private
+    hosts, though never link-local ones, where clouds keep their secrets.
     """
 
-    def __init__(self, resolver: AbstractResolver, start_urls: Iterable[str]) -> None:
+    def __init__(self, resolver: Resolver, start_hosts: Iterable[str] = ()) -> None:
+        self.start_hosts = set(start_hosts)
         self._resolver = resolver
-        self._start_hosts = {urls.host(url).strip("[]") for url in start_urls}
         self._is_private: dict[str, bool] = {}  # by start host
-        for host in self._start_hosts:
-            if (address := literal_address(host)) is not None:
-                self._is_private[host] = not is_public(address)
 
-    async def starts_inside(self) -> bool:
-        for host in self._start_hosts - self._is_private.keys():  # A resumed crawl may not ask.
-            try:
-                await self._look_up(host, 0, socket.AF_UNSPEC)
-            except OSError:
-                return False
-        return all(self._is_private.get(host) for host in self._start_hosts)
+    async def addresses(self, host: str) -> tuple[str, ...]:
+        """Those that may be connected to, or none if DNS has none. Raises `RefusedError`."""
+        answers = await self._look_up(host)
+        allowed = [answer for answer in answers if await self.allows(host, ip_address(answer))]
+        if answers and not allowed:
+            where = host if answers == [host] else f"{host} is at {answers[0]}"
+            raise RefusedError(Reason.PRIVATE_ADDRESS, where)
+        return tuple(allowed)
 
-    async def resolve(
-        self, host: str, port: int = 0, family: socket.AddressFamily = socket.AF_INET
-    ) -> list[ResolveResult]:
-        answers = await self._look_up(host, port, family)
-        allowed = [a for a in answers if await self._allows(host, ip_address(a["host"]))]
-        if not allowed:
-            raise RefusedError(Reason.PRIVATE_ADDRESS, f"{host} is at {answers[0]['host']}")
-        return allowed
-
-    async def check(self, host: str, *, proxied: bool) -> None:
-        """Judge a host that the client will not resolve: an address, or one behind a proxy."""
-        if (address := literal_address(host)) is not None:
-            if not await self._allows(host.strip("[]"), address):
-                raise RefusedError(Reason.PRIVATE_ADDRESS, host)
-        elif proxied:
-            try:
-                await self.resolve(host, 0, socket.AF_UNSPEC)
-            except OSError:
-                return  # Behind some proxies, only the proxy knows outside names.
+    async def allows(self, host: str, address: Address) -> bool:
+        if self._is_private.get(host) or is_public(address):
+            return True
+        return not _unwrapped(address).is_link_local and await self._starts_inside()
 
     async def close(self) -> None:
         await self._resolver.close()
 
-    async def _look_up(
-        self, host: str, port: int, family: socket.AddressFamily
-    ) -> list[ResolveResult]:
-        answers = await self._resolver.resolve(host, port, family)
-        if host in self._start_hosts:
-            public = any(is_public(ip_address(answer["host"])) for answer in answers)
-            self._is_private.setdefault(host, not public)
+    async def _starts_inside(self) -> bool:
+        for host in self.start_hosts - self._is_private.keys():  # A resumed crawl may not ask.
+            await self._look_up(host)
+        return all(self._is_private.get(host) for host in self.start_hosts)
+
+    async def _look_up(self, host: str) -> list[str]:
+        answers = [host]
+        if not _is_address(host):
+            try:
+                results = await self._resolver.resolve(host, 0, socket.AF_UNSPEC)
+            except (OSError, UnicodeError):
+                return []
+            answers = [result["host"] for result in results]
+        if answers and host in self.start_hosts:
+            self._is_private.setdefault(host, not any(is_public(ip_address(a)) for a in answers))
         return answers
 
-    async def _allows(self, host: str, address: Address) -> bool:
-        if self._is_private.get(host) or is_public(address):
-            return True
-        return not _unwrapped(address).is_link_local and await self.starts_inside()
+
+def _is_address(host: str) -> bool:
+    try:
+        ip_address(host)
+    except ValueError:
+        return False
+    return True
 
 
 def _unwrapped(address: Address) -> Address:

@@ -1,82 +1,81 @@
-"""The download handler: wait for the host's turn, then send the request."""
+"""A thin layer on Scrapy's download handler."""
 
 from __future__ import annotations
 
 import asyncio
-import time
-from http import HTTPStatus
-from typing import Final
+from typing import Any
 
 from scrapy import Request
 from scrapy.core.downloader.handlers.base import BaseDownloadHandler
 from scrapy.crawler import Crawler
-from scrapy.http import Response
+from scrapy.exceptions import CannotResolveHostError, DownloadCancelledError
+from scrapy.http import Headers, Response
+from scrapy.utils.httpobj import urlparse_cached
+from scrapy.utils.misc import build_from_crawler, load_object
+from w3lib.http import headers_raw_to_dict
 
-from linkcrawl.crawling.fetching.client import Body, text_headers
-from linkcrawl.crawling.fetching.pacing import Host, retry_after
-from linkcrawl.crawling.reasons import HaltedError, Reason, RefusedError
-from linkcrawl.crawling.run import run_of
-from linkcrawl.pipelines.errors import LinkcrawlError
+from linkcrawl.crawling.fetching.bodies import STOPPED, is_unwanted
+from linkcrawl.crawling.fetching.loop import EXCHANGE, CrawlLoop, Exchange
+from linkcrawl.crawling.fetching.messages import ADDRESSES, TIMES_SENT
+from linkcrawl.crawling.shutdown import shutdown_of
 
-# Keys of `Request.meta`.
-BACKOFF: Final = "backoff"  # seconds to wait first
-BODY: Final = "body"  # a `Body`
-SENDER: Final = "sender"  # an async function that sends a request meant for a renderer
-
-# After a 429 that names no time. Each retry also waits longer than the last.
-_UNSTATED_REST_SECONDS = 1.0
+# The path by which Scrapy's manual has it enabled.
+_AIOHTTP_HANDLER = "scrapy.core.downloader.handlers._aiohttp.AiohttpDownloadHandler"
 
 
-def page_request(url: str, **meta: object) -> Request:
-    """A request for a normal URL, which Scrapy must not escape again."""
-    return Request(url, dont_filter=True, meta={"verbatim_url": True, **meta})
+class GuardedDownloadHandler(BaseDownloadHandler):
+    """Holds Scrapy's handler to the guard's addresses, and leaves it when the crawl must stop.
 
+    On a `CrawlLoop` that handler is the one on aiohttp. On any other loop it is Scrapy's default.
+    """
 
-class PoliteDownloadHandler(BaseDownloadHandler):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._run = run_of(crawler)
+        self._shutdown = shutdown_of(crawler)
+        self._handler: Any = None
 
     async def download_request(self, request: Request) -> Response:
-        run, meta = self._run, request.meta
-        async with run.halt.cuts_short():
-            if BACKOFF in meta:
-                await asyncio.sleep(meta[BACKOFF])
-            response: Response = await meta.get(SENDER, self._send)(request)
-        return response
-
-    async def _send(self, request: Request) -> Response:
-        run, meta = self._run, request.meta
-        host = run.pacer.host(request.url)
-        headers = text_headers(request)
-        async with host.connections:
-            await run.pacer.turn(host)
-            if host.closed:
-                raise RefusedError(Reason.RETRY_AFTER)
-            began = time.monotonic()
-            response = await run.client.get(request.url, headers, meta.get(BODY, Body.HTML))
-            host.has_answered = True
-            if response.status >= HTTPStatus.BAD_REQUEST:  # before the next request's turn
-                self._rest_if_asked(host, response)
-        meta["download_latency"] = time.monotonic() - began
-        return response
+        exchange = Exchange(request.method.encode(), request.meta.get(ADDRESSES))
+        if exchange.addresses == ():
+            request.meta[TIMES_SENT] = 0
+            raise CannotResolveHostError(urlparse_cached(request).hostname)
+        if self._handler is None:
+            self._handler = self._scrapys_handler(urlparse_cached(request).scheme)
+        token = EXCHANGE.set(exchange)
+        try:
+            async with self._shutdown.interrupts():
+                response: Response = await self._handler.download_request(request)
+                return response
+        except DownloadCancelledError:
+            if (bodiless := _without_body(request, exchange.head)) is None:
+                raise
+            return bodiless
+        finally:
+            EXCHANGE.reset(token)
+            if _on_crawl_loop():
+                request.meta[TIMES_SENT] = exchange.times_sent
 
     async def close(self) -> None:
-        await self._run.client.close()
+        if self._handler is not None:
+            await self._handler.close()
 
-    def _rest_if_asked(self, host: Host, response: Response) -> None:
-        if response.status == HTTPStatus.TOO_MANY_REQUESTS:
-            host.go_singly()
-        seconds = retry_after(text_headers(response))
-        if seconds is None:
-            if response.status == HTTPStatus.TOO_MANY_REQUESTS:
-                self._run.pacer.rest(host, _UNSTATED_REST_SECONDS)
-        elif seconds <= self.crawler.settings.getfloat("LINKCRAWL_MAX_RETRY_AFTER"):
-            self._run.pacer.rest(host, seconds)
-            self._run.explain_wait(f"{host.name} asks for a rest of {seconds:g} s", seconds)
-        elif response.url in self._run.policy.scope:
-            message = f"{host.name} asks for a rest of {seconds:,.0f} s (Retry-After)."
-            self._run.halt.stop(LinkcrawlError(f"{message} Run the same command after that."))
-            raise HaltedError
-        else:  # Another site is not worth stopping for; it is left alone from now on.
-            host.closed = True
+    def _scrapys_handler(self, scheme: str) -> Any:
+        handler = load_object(self.crawler.settings["DOWNLOAD_HANDLERS_BASE"][scheme])
+        if _on_crawl_loop():
+            # Its warning is of changes to come, and we allow one minor version of Scrapy only.
+            handler = type("Aiohttp", (load_object(_AIOHTTP_HANDLER),), {"experimental": False})
+        return build_from_crawler(handler, self.crawler)
+
+
+def _on_crawl_loop() -> bool:
+    return isinstance(asyncio.get_running_loop(), CrawlLoop)
+
+
+def _without_body(request: Request, head: bytes) -> Response | None:
+    """Scrapy refuses a film for its size before it asks whether the body is wanted."""
+    status_line, _, fields = head.partition(b"\n")
+    headers = Headers(headers_raw_to_dict(fields))
+    if not is_unwanted(request, headers):
+        return None
+    request.meta["dont_cache"] = True
+    return Response(request.url, int(status_line.split()[1]), headers, flags=[STOPPED])

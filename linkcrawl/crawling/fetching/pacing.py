@@ -8,22 +8,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from email.utils import mktime_tz, parsedate_tz
 
-from scrapy.settings import BaseSettings
-
-from linkcrawl.pipelines import urls
+from scrapy.core.downloader import Slot
 
 
 @dataclass(slots=True)
 class Host:
     name: str
-    delay: float  # ours, which AutoThrottle adjusts
     connections: asyncio.Semaphore
+    slot: Slot | None = None  # Scrapy's, whose delay AutoThrottle adjusts
     crawl_delay: float = 0.0  # what its robots.txt asks for
     last_sent: float = -float("inf")
     rests_until: float = 0.0
     single: bool = False
-    has_answered: bool = False
-    closed: bool = False  # it asked for a longer rest than we wait for
     line: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     def go_singly(self) -> None:
@@ -33,35 +29,24 @@ class Host:
 
     @property
     def interval(self) -> float:
-        return max(self.delay, self.crawl_delay)
+        """The least time between two requests. The slot adds any jitter of its own."""
+        least = self.slot.delay * (1 - self.slot.jitter) if self.slot else 0.0
+        return max(least, self.crawl_delay)
 
 
 class Pacer:
-    """Spaces requests out by our delay, `Crawl-delay` and `Retry-After`, just before they go."""
-
-    def __init__(self, settings: BaseSettings) -> None:
-        self.first_delay = settings.getfloat("DOWNLOAD_DELAY")
-        self._connections = max(1, settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"))
-        self._hosts: dict[str, Host] = {}
-
-    def host(self, url: str) -> Host:
-        name = urls.host(url)
-        if name not in self._hosts:
-            self._hosts[name] = Host(name, self.first_delay, asyncio.Semaphore(self._connections))
-        return self._hosts[name]
+    """The turns and rests of hosts, for the requests of one process."""
 
     def rest(self, host: Host, seconds: float) -> None:
         host.rests_until = max(host.rests_until, time.monotonic() + seconds)
 
-    async def turn(self, host: Host) -> None:
-        async with host.line:
-            # A rest may begin, or the delay grow, during the wait.
-            while (wait := self._wait(host)) > 0:
-                await asyncio.sleep(wait)
-            host.last_sent = time.monotonic()
-
-    def _wait(self, host: Host) -> float:
-        return max(host.last_sent + host.interval, host.rests_until) - time.monotonic()
+    def take_turn(self, host: Host) -> float:
+        """The seconds until it is worth asking again. With 0, the turn has been taken."""
+        now = time.monotonic()
+        wait = max(host.last_sent + host.interval, host.rests_until) - now
+        if wait <= 0:
+            host.last_sent = now
+        return max(wait, 0.0)
 
 
 def retry_after(headers: Mapping[str, str]) -> float | None:

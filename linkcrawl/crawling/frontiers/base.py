@@ -59,11 +59,6 @@ class Frontier(ABC):
             self._recent = dict.fromkeys(list(self._recent)[-_REMEMBERED:])
 
     @property
-    def busy(self) -> bool:
-        """Whether the crawl must stay open, though `take` may have nothing to give."""
-        return self._visits > 0
-
-    @property
     def exhausted(self) -> bool:
         """Whether `take` found nothing left to fetch, with no visit under way to bring more."""
         return self._drained

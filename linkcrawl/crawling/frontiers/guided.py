@@ -34,7 +34,7 @@ class GuidedFrontier(Frontier):
             self._fetched.update(dict.fromkeys(visit.urls, visit.page))
 
     def _refill(self) -> None:
-        while not (self._ready or self._visits or self._ended or self._run.halt.cause):
+        while not (self._ready or self._visits or self._ended or self._run.shutdown.cause):
             try:
                 self._round = next(self._plan) if self._round is None else self._answer(self._round)
             except StopIteration:

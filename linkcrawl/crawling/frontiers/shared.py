@@ -14,24 +14,30 @@ from redis.exceptions import LockError
 from scrapy import Spider
 
 from linkcrawl.crawling.frontiers.base import Frontier
-from linkcrawl.crawling.frontiers.board import Board, SharedPacer, connect, explaining_redis
+from linkcrawl.crawling.frontiers.redis_queue import (
+    RedisQueue,
+    SharedPacer,
+    connect,
+    explaining_redis,
+)
 from linkcrawl.crawling.run import CrawlRun
+from linkcrawl.middlewares.pacing import PacingMiddleware
 from linkcrawl.pipelines.errors import InputError, LinkcrawlError
 from linkcrawl.pipelines.storing import Visit
 
 _OFFERED_AT_ONCE = 500
 _POLL_SECONDS = 0.1
 # Finishing a large crawl takes a while. A worker killed at it keeps the others out this long.
-_DOOR_SECONDS = 120
-# A worker shows that it lives this many times within LINKCRAWL_WORKER_TIMEOUT.
-_SIGNS_OF_LIFE = 5
+_MEMBERSHIP_LOCK_SECONDS = 120
+# A worker sends this many heartbeats within LINKCRAWL_WORKER_TIMEOUT.
+_HEARTBEATS = 5
 
 
 class SharedFrontier(Frontier):
-    """The store is still the frontier; Redis only deals it out.
+    """The store is still the frontier; Redis only hands it out.
 
     Whoever finds the queue empty fills it with queued URLs of the store that are not handed out.
-    A killed worker's URLs stay queued there, so once no living worker is busy, all are dealt
+    A killed worker's URLs stay queued there, so once no living worker is busy, all are handed out
     again. When that finds none, the crawl is finished.
     """
 
@@ -42,26 +48,27 @@ class SharedFrontier(Frontier):
                 "Workers that share a crawl need a PostgreSQL store. "
                 "Give one with --store, or unset LINKCRAWL_REDIS_URL."
             )
-        self._patience = run.settings.getfloat("LINKCRAWL_WORKER_TIMEOUT")
+        self._worker_timeout = run.settings.getfloat("LINKCRAWL_WORKER_TIMEOUT")
         self._uncommitted: list[str] = []
         self._ended = self._knows_starts = False
-        self._look_at = self._seen_alive_at = 0.0
+        self._look_at = self._heartbeat_at = 0.0
         self._redis = connect(run.settings["LINKCRAWL_REDIS_URL"])
-        run.pacer = SharedPacer(run.settings, self._redis)
+        if (pacing := spider.crawler.get_downloader_middleware(PacingMiddleware)) is not None:
+            pacing.pacer = SharedPacer(self._redis)
         options = run.options
         identity = json.dumps([options.spider, sorted(options.start_urls), options.identity()])
         key = f"linkcrawl:{hashlib.sha256(identity.encode()).hexdigest()[:16]}"
         # One worker at a time joins or leaves, so that only one begins or finishes the crawl.
-        self._door = self._redis.lock(
-            f"{key}:door", timeout=_DOOR_SECONDS, raise_on_release_error=False
+        self._membership_lock = self._redis.lock(
+            f"{key}:door", timeout=_MEMBERSHIP_LOCK_SECONDS, raise_on_release_error=False
         )
-        with explaining_redis(), self._door:
+        with explaining_redis(), self._membership_lock:
             alone = self._join()
             crawl_key = f"{key}:{run.crawl.id}:{run.crawl.started_at}"
-            self._board = Board(self._redis, crawl_key, spider, self._patience)
+            self._queue = RedisQueue(self._redis, crawl_key, spider, self._worker_timeout)
             if alone:
-                self._board.reset(run.pages)
-            self._board.enter("present")
+                self._queue.reset(run.pages)
+            self._queue.enter("present")
 
     def take(self) -> Visit | None:
         with explaining_redis():
@@ -69,7 +76,7 @@ class SharedFrontier(Frontier):
 
     def claim(self, url: str) -> bool:
         with explaining_redis():
-            if self._settled([url]) or not self._board.claim(url):
+            if self._settled([url]) or not self._queue.claim(url):
                 return False
         return super().claim(url)
 
@@ -80,7 +87,7 @@ class SharedFrontier(Frontier):
             self._look_at = 0.0
         if visit.page is None and self._run.options.max_pages is not None:
             with explaining_redis():
-                self._board.count_pages(-1)
+                self._queue.count_pages(-1)
 
     @property
     def exhausted(self) -> bool:
@@ -88,12 +95,12 @@ class SharedFrontier(Frontier):
 
     async def late_arrivals(self) -> AsyncIterator[Visit]:
         run, room = self._run, self._run.settings.getint("CONCURRENT_REQUESTS")
-        while run.halt.cause is None and (self._visits or not (self._ended or self.at_limit)):
+        while run.shutdown.cause is None and (self._visits or not (self._ended or self.at_limit)):
             try:
-                self._show_life()
+                self._heartbeat()
                 visit = self.take() if self._visits < room else None
             except Exception as error:
-                run.halt.stop(error)
+                run.shutdown.request(error)
                 return
             if visit is None:
                 await asyncio.sleep(_POLL_SECONDS)
@@ -105,18 +112,18 @@ class SharedFrontier(Frontier):
         if run.closed:
             return
         try:
-            with explaining_redis(), self._door:
-                self._board.leave("busy")
-                self._board.leave("present")
-                if run.halt.cause is None and run.good_url is None:
+            with explaining_redis(), self._membership_lock:
+                self._queue.leave("busy")
+                self._queue.leave("present")
+                if run.shutdown.cause is None and run.good_url is None:
                     run.recall_starts()
-                stays = not self._ended and self._board.anyone("present")
+                stays = not self._ended and self._queue.anyone("present")
                 leaves = stays or run.store.crawl(run.crawl.id).finished
                 run.close(exhausted=self._ended, leaves_to_others=leaves)
                 if not stays:
-                    self._board.clear()
+                    self._queue.clear()
         except LinkcrawlError as error:
-            run.halt.stop(error)
+            run.shutdown.request(error)
             run.close(exhausted=False, leaves_to_others=True)
         finally:
             self._redis.close()
@@ -133,25 +140,25 @@ class SharedFrontier(Frontier):
 
     def _has_room(self) -> bool:
         limit = self._run.options.max_pages
-        if limit is None or self._board.count_pages(1) <= limit:
+        if limit is None or self._queue.count_pages(1) <= limit:
             return True
-        self._board.count_pages(-1)
+        self._queue.count_pages(-1)
         return False
 
     def _refill(self) -> None:
         if not self._pop() and not self._ended and time.monotonic() >= self._look_at:
             self._commit()
             if not self._visits:
-                self._board.leave("busy")
-            self._deal()
+                self._queue.leave("busy")
+            self._fill_queue()
             self._look_at = 0.0 if self._pop() else time.monotonic() + _POLL_SECONDS
 
     def _pop(self) -> bool:
         if not self._visits:  # Nobody may see the queue empty and us idle while we hold a URL.
-            if not len(self._board):
+            if not len(self._queue):
                 return False
-            self._board.enter("busy")
-        if (popped := self._board.pop()) is None:
+            self._queue.enter("busy")
+        if (popped := self._queue.pop()) is None:
             return False
         url, depth = popped
         if depth != 0 and not self._knows_starts:  # Another worker may have widened the scope.
@@ -160,22 +167,22 @@ class SharedFrontier(Frontier):
         self._ready[url] = depth
         return True
 
-    def _deal(self) -> None:
-        board, lock = self._board, self._board.refill_lock()
+    def _fill_queue(self) -> None:
+        queue, lock = self._queue, self._queue.refill_lock()
         if not lock.acquire(blocking=False):
             return
         try:
-            if len(board):
+            if len(queue):
                 return
-            all_idle = not board.anyone("busy") and not self._visits
+            all_idle = not queue.anyone("busy") and not self._visits
             if all_idle:
-                board.release(board.handed_out())
+                queue.release(queue.handed_out())
             # Read before the store, since a URL leaves this set only after its commit.
-            taken = board.handed_out() | self._active
+            taken = queue.handed_out() | self._active
             queued = self._run.writer.frontier(
                 _OFFERED_AT_ONCE, self._run.options.depth_limit, taken
             )
-            board.offer(queued)
+            queue.offer(queued)
             self._ended = all_idle and not queued
         finally:
             with suppress(LockError):
@@ -183,14 +190,14 @@ class SharedFrontier(Frontier):
 
     def _commit(self) -> None:
         self._run.writer.flush()
-        self._board.release(self._uncommitted)
+        self._queue.release(self._uncommitted)
         self._uncommitted = []
 
-    def _show_life(self) -> None:
-        if time.monotonic() - self._seen_alive_at >= self._patience / _SIGNS_OF_LIFE:
-            self._seen_alive_at = time.monotonic()
+    def _heartbeat(self) -> None:
+        if time.monotonic() - self._heartbeat_at >= self._worker_timeout / _HEARTBEATS:
+            self._heartbeat_at = time.monotonic()
             with explaining_redis():
-                self._board.enter("present")
+                self._queue.enter("present")
                 if self._visits or self._uncommitted:
-                    self._board.enter("busy")
+                    self._queue.enter("busy")
                 self._commit()

@@ -15,11 +15,12 @@ from typing import Final, NamedTuple, Self
 
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.http import Response
+from scrapy.http import HtmlResponse, Response
 
-from linkcrawl.crawling.fetching.client import text_headers
-from linkcrawl.crawling.reasons import HaltedError, Reason, RefusedError
-from linkcrawl.crawling.run import run_of
+from linkcrawl.crawling.fetching.messages import VISIT, text_headers
+from linkcrawl.crawling.reasons import Reason, RefusedError, ShutdownError
+from linkcrawl.crawling.rendering.resources import Resources
+from linkcrawl.crawling.run import CrawlRun, run_of
 from linkcrawl.extract import PageRefusedError
 from linkcrawl.extract.decoding import to_utf8
 from linkcrawl.extract.limits import check_nesting
@@ -35,6 +36,16 @@ _CUT_NOTE: Final = (
     "Some pages were still growing at LINKCRAWL_RENDER_SCROLLS or LINKCRAWL_RENDER_TIMEOUT, "
     "and were stored as they stood."
 )
+
+
+class Source(NamedTuple):
+    """A page as it was fetched. Its scripts, and the queries that it sends, share its encoding."""
+
+    url: str
+    body: bytes
+    content_type: str
+    html: str
+    encoding: str
 
 
 class Rendering(NamedTuple):
@@ -56,7 +67,7 @@ class Renderer(ABC):
 
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
-        self._run = run_of(crawler)
+        self._resources = Resources(crawler)
         settings = crawler.settings
         self._timeout = settings.getfloat("LINKCRAWL_RENDER_TIMEOUT")
         self._watch = script("watch.js")
@@ -69,49 +80,54 @@ class Renderer(ABC):
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(crawler)
 
+    @property
+    def _run(self) -> CrawlRun:
+        return run_of(self._crawler)
+
     @abstractmethod
     async def _start(self) -> None:
         """Raise `RendererDownError` unless pages can be rendered."""
 
     @abstractmethod
-    async def _render(self, url: str, markup: str) -> Rendering: ...
+    async def _render(self, source: Source) -> Rendering: ...
 
     async def process_request(self, request: Request) -> None:
         """Nothing is asked of the site until the renderer is known to work."""
-        if "visit" in request.meta and not self._started:
-            async with self._starting, self._run.halt.cuts_short():
+        if VISIT in request.meta and not self._started:
+            async with self._starting, self._run.shutdown.interrupts():
                 if not self._started:
                     try:
                         await self._start()
                     except RendererDownError as error:
-                        self._run.halt.stop(error)
-                        raise HaltedError from None
+                        self._run.shutdown.request(error)
+                        raise ShutdownError from None
                     self._started = True
 
     async def process_response(self, request: Request, response: Response) -> Response:
         content_type = text_headers(response).get("content-type", "")
         is_page = response.status == HTTPStatus.OK and "html" in content_type.lower()
-        if "visit" not in request.meta or not is_page:
+        if VISIT not in request.meta or not is_page:
             return response
-        markup, _ = to_utf8(response.body, content_type)
+        markup, encoding = to_utf8(response.body, content_type)
         try:
             check_nesting(markup)
         except PageRefusedError as error:
             raise RefusedError(error.reason) from None
-        async with self._run.halt.cuts_short():
-            rendering = await self._render(request.url, markup.decode(errors="replace"))
-        return self._rendered(response, rendering)
+        source = Source(request.url, response.body, content_type, markup.decode(), encoding)
+        async with self._run.shutdown.interrupts():
+            rendering = await self._render(source)
+        return self._rendered(response, rendering, encoding)
 
-    def _rendered(self, response: Response, rendering: Rendering) -> Response:
+    def _rendered(self, response: Response, rendering: Rendering, encoding: str) -> Response:
         markup = rendering.html
         if rendering.moved_to is not None:
-            target = html.escape(rendering.moved_to.replace("'", "%27"))
+            target = html.escape(rendering.moved_to)
             markup = f'<meta http-equiv="refresh" content="0;url={target}">'
         elif not rendering.complete:
             self._run.remark(_CUT_NOTE)
-        body = markup.encode(errors="replace")
+        body = markup.encode(encoding, "xmlcharrefreplace")
         if 0 < self._crawler.settings.getint("DOWNLOAD_MAXSIZE") < len(body):
             raise RefusedError(Reason.TOO_LARGE, "once rendered")
         headers = response.headers.copy()
-        headers["Content-Type"] = "text/html; charset=utf-8"
-        return response.replace(body=body, headers=headers)
+        headers["Content-Type"] = f"text/html; charset={encoding}"
+        return response.replace(cls=HtmlResponse, body=body, headers=headers, encoding=encoding)

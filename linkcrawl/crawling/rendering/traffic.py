@@ -1,135 +1,132 @@
-"""Answer the browser's requests through the crawl: paced, guarded, counted, and only GET."""
+"""Answer the browser's requests through the crawl. Only GET is passed on.
+
+They are caught with the DevTools protocol. Playwright's own routes miss the request that follows
+a redirect, so a script would never learn the URL that its imports are relative to.
+"""
 
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Mapping
+from base64 import b64encode
 from contextlib import suppress
 from http import HTTPStatus
+from typing import Any, Self
 
+from playwright.async_api import BrowserContext, CDPSession, Page
 from playwright.async_api import Error as PlaywrightError
-from playwright.async_api import Request as BrowserRequest
-from playwright.async_api import Route
-from scrapy.crawler import Crawler
-from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
-from linkcrawl.crawling.fetching.client import Body, redirect_target, text_headers
-from linkcrawl.crawling.fetching.handler import BODY, page_request
-from linkcrawl.crawling.reasons import FetchError, Reason, RefusedError
-from linkcrawl.crawling.rendering.base import NOT_GET_NOTE
-from linkcrawl.crawling.run import run_of
-from linkcrawl.extract.actions import url_acts
-from linkcrawl.pipelines import urls
+from linkcrawl.crawling.fetching.heads import header_text
+from linkcrawl.crawling.rendering.base import NOT_GET_NOTE, Source
+from linkcrawl.crawling.rendering.resources import REQUESTS_PER_PAGE, Resources
 
 # Images, fonts, frames and beacons add no link to a page.
-_STATIC = frozenset(("script", "stylesheet"))
-_NEEDED = _STATIC | {"xhr", "fetch"}
-_KEPT_STATIC_BYTES = 64 * 2**20
-# Several for each screen of the longest infinite scroll.
-_REQUESTS_PER_PAGE = 1_000
-# The client sets these itself.
-_OWN_HEADERS = frozenset(("accept-encoding", "connection", "content-length", "host", "user-agent"))
+_STATIC = frozenset(("Script", "Stylesheet"))
+_NEEDED = _STATIC | {"XHR", "Fetch"}
+# They describe the body as it was sent.
+_FRAMING = (b"Content-Encoding", b"Content-Length", b"Transfer-Encoding")
 
-
-class Resources:
-    """Fetches what pages load. Scripts and style sheets are fetched once for the whole crawl."""
-
-    def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
-        self.run = run_of(crawler)
-        self._static: dict[str, asyncio.Task[Response | None]] = {}
-        self._static_bytes = 0
-
-    async def get(self, url: str, headers: Mapping[str, str], static: bool) -> Response | None:
-        if not static:
-            return await self._fetch(url, headers)
-        if self._static_bytes > _KEPT_STATIC_BYTES:
-            self._static, self._static_bytes = {}, 0
-        first = url not in self._static
-        if first:
-            self._static[url] = asyncio.create_task(self._fetch(url, headers))
-        response = await asyncio.shield(self._static[url])
-        self._static_bytes += len(response.body) if first and response else 0
-        return response
-
-    async def _fetch(self, url: str, headers: Mapping[str, str]) -> Response | None:
-        try:
-            return await self._follow(url, headers)
-        except FetchError as error:
-            if url in self.run.policy.scope and error.reason != Reason.ACTS:
-                self.run.remark(
-                    f"Some of the site's scripts or data were not loaded: {error.reason}."
-                )
-        except IgnoreRequest:
-            pass
-        return None
-
-    async def _follow(self, url: str, headers: Mapping[str, str]) -> Response:
-        for _ in range(self._crawler.settings.getint("REDIRECT_MAX_TIMES") + 1):
-            if url_acts(url):
-                raise RefusedError(Reason.ACTS)
-            request = page_request(url, **{BODY: Body.WHOLE})
-            request.headers.update(headers)
-            response = await self._crawler.engine.download_async(request)
-            if (target := redirect_target(response)) is None:
-                return response
-            if urls.split(target)[:2] != urls.split(url)[:2]:
-                headers = {}  # They may hold a token for the first origin.
-            url = target
-        raise FetchError(Reason.TOO_MANY_REDIRECTS)
+Paused = dict[str, Any]  # the event Fetch.requestPaused
 
 
 class PageTraffic:
     """The requests of one page. The first is for the page itself, which is already here."""
 
-    def __init__(self, resources: Resources, url: str, markup: str) -> None:
+    def __init__(self, resources: Resources, source: Source) -> None:
         self.moved_to: str | None = None
         self._resources = resources
-        self._url = url
-        self._markup: str | None = markup
+        self._source = source
+        self._main_frame: str | None = None
         self._pending: set[asyncio.Task[Response | None]] = set()
         self._requests = 0
 
-    async def answer(self, route: Route, request: BrowserRequest) -> None:
-        with suppress(PlaywrightError):  # The page may close at any time.
-            if request.method != "GET" and request.resource_type in _NEEDED:
-                self._resources.run.remark(NOT_GET_NOTE)
-            if request.is_navigation_request():
-                await self._navigate(route, request)
-            elif (response := await self._load(request)) is None:
-                await route.abort()
-            else:
-                headers = text_headers(response)
-                await route.fulfill(status=response.status, headers=headers, body=response.body)
+    async def answer(self, paused: Paused) -> Response | None:
+        request, kind = paused["request"], paused["resourceType"]
+        url, method = request["url"], request["method"]
+        headers = {name.lower(): value for name, value in request["headers"].items()}
+        if kind == "Document":
+            return self._navigate(paused)
+        if method == "OPTIONS" and "access-control-request-method" in headers:
+            return _preflight_allowed(url, headers)
+        if kind not in _NEEDED or not url.startswith(("http://", "https://")):
+            return None
+        if method != "GET":
+            self._resources.run.remark(NOT_GET_NOTE)
+            return None
+        self._requests += 1
+        if self._requests > REQUESTS_PER_PAGE:
+            return None
+        loading = asyncio.create_task(self._resources.get(url, headers, kind in _STATIC))
+        self._pending.add(loading)
+        loading.add_done_callback(self._pending.discard)
+        return await loading
 
     async def answered(self) -> None:
         if self._pending:
             await asyncio.wait(self._pending)
 
-    def end(self) -> None:
-        self._requests = _REQUESTS_PER_PAGE
+    def _navigate(self, paused: Paused) -> Response:
+        request, source = paused["request"], self._source
+        if self._main_frame is None:
+            self._main_frame = paused["frameId"]
+            # Unlike us, Chromium never takes an unlabelled page for UTF-8.
+            if source.encoding == "utf-8":
+                body, content_type = source.html.encode(), "text/html; charset=utf-8"
+            else:
+                body, content_type = source.body, source.content_type
+            return Response(source.url, headers={"Content-Type": content_type}, body=body)
+        elsewhere = request["url"] != source.url.partition("#")[0]
+        if paused["frameId"] == self._main_frame and request["method"] == "GET" and elsewhere:
+            self.moved_to = self.moved_to or request["url"]
+        return Response(request["url"], HTTPStatus.NO_CONTENT)  # The browser stays where it is.
 
-    async def _navigate(self, route: Route, request: BrowserRequest) -> None:
-        if self._markup is not None:
-            markup, self._markup = self._markup, None
-            await route.fulfill(body=markup, content_type="text/html; charset=utf-8")
-            return
-        elsewhere = request.url != self._url.partition("#")[0]
-        if request.frame.parent_frame is None and request.method == "GET" and elsewhere:
-            self.moved_to = self.moved_to or request.url
-        await route.fulfill(status=HTTPStatus.NO_CONTENT)  # The browser stays where it is.
 
-    async def _load(self, request: BrowserRequest) -> Response | None:
-        self._requests += request.resource_type in _NEEDED
-        allowed = request.method == "GET" and request.url.startswith(("http://", "https://"))
-        if not allowed or request.resource_type not in _NEEDED:
-            return None
-        if self._requests > _REQUESTS_PER_PAGE:
-            return None
-        headers = {n: value for n, value in request.headers.items() if n not in _OWN_HEADERS}
-        static = request.resource_type in _STATIC
-        loading = asyncio.create_task(self._resources.get(request.url, headers, static))
-        self._pending.add(loading)
-        loading.add_done_callback(self._pending.discard)
-        return await loading
+class Tab:
+    """A tab of the browser, whose requests go to the `traffic` of the page that it shows."""
+
+    def __init__(self, page: Page, session: CDPSession) -> None:
+        self.page = page
+        self.traffic: PageTraffic | None = None
+        self._session = session
+
+    @classmethod
+    async def open(cls, context: BrowserContext) -> Self:
+        page = await context.new_page()
+        tab = cls(page, session := await context.new_cdp_session(page))
+        session.on("Fetch.requestPaused", tab._answer)
+        await session.send("Fetch.enable")
+        return tab
+
+    async def _answer(self, paused: Paused) -> None:
+        response = await self.traffic.answer(paused) if self.traffic else None
+        request = {"requestId": paused["requestId"]}
+        with suppress(PlaywrightError):  # The page may close at any time.
+            if response is None:
+                await self._session.send("Fetch.failRequest", request | {"errorReason": "Failed"})
+            else:
+                await self._session.send("Fetch.fulfillRequest", request | _fulfilment(response))
+
+
+def _fulfilment(response: Response) -> dict[str, Any]:
+    return {
+        "responseCode": int(response.status),
+        "responsePhrase": "Status",  # Chromium refuses a code that it has no phrase for.
+        "responseHeaders": [
+            {"name": name.decode("latin-1"), "value": header_text(value)}
+            for name, values in response.headers.items()
+            if name not in _FRAMING
+            for value in values
+        ],
+        "body": b64encode(response.body).decode(),
+    }
+
+
+def _preflight_allowed(url: str, headers: dict[str, str]) -> Response:
+    """What may be sent is ours to decide, so the site need not be asked."""
+    allowed = {
+        "Access-Control-Allow-Origin": headers.get("origin", "*"),
+        "Access-Control-Allow-Credentials": "true",
+        "Access-Control-Allow-Methods": headers["access-control-request-method"],
+        "Access-Control-Allow-Headers": headers.get("access-control-request-headers", ""),
+    }
+    return Response(url, HTTPStatus.NO_CONTENT, allowed)

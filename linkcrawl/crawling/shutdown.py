@@ -6,18 +6,20 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
-from linkcrawl.crawling.reasons import HaltedError
+from scrapy.crawler import Crawler
+
+from linkcrawl.crawling.reasons import ShutdownError
 
 
-class Halt:
-    """The first cause for which the crawl must stop, and the waits that it cuts short."""
+class Shutdown:
+    """The first cause for which the crawl must stop, and the waits that it interrupts."""
 
     def __init__(self) -> None:
         self.cause: BaseException | None = None
         self._loop: asyncio.AbstractEventLoop | None = None
         self._waits: set[asyncio.Timeout] = set()
 
-    def stop(self, cause: BaseException) -> None:
+    def request(self, cause: BaseException) -> None:
         """May be called from any thread, any number of times."""
         self.cause = self.cause or cause
         if self._loop is not None:
@@ -25,11 +27,11 @@ class Halt:
                 self._loop.call_soon_threadsafe(self._end_waits)
 
     @asynccontextmanager
-    async def cuts_short(self) -> AsyncIterator[None]:
-        """Raise `HaltedError` out of the block as soon as the crawl must stop."""
+    async def interrupts(self) -> AsyncIterator[None]:
+        """Raise `ShutdownError` out of the block as soon as the crawl must stop."""
         self._loop = asyncio.get_running_loop()
         if self.cause is not None:
-            raise HaltedError
+            raise ShutdownError
         wait = asyncio.timeout(None)
         try:
             async with wait:
@@ -40,9 +42,15 @@ class Halt:
                     self._waits.discard(wait)
         except TimeoutError:
             if wait.expired():
-                raise HaltedError from None
+                raise ShutdownError from None
             raise
 
     def _end_waits(self) -> None:
         while self._waits:
             self._waits.pop().reschedule(0)
+
+
+def shutdown_of(crawler: Crawler) -> Shutdown:
+    """Another spider's is never requested: its requests are seen out, as Scrapy does."""
+    shutdown = getattr(crawler.spider, "shutdown", None)
+    return shutdown if isinstance(shutdown, Shutdown) else Shutdown()

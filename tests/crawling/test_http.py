@@ -10,7 +10,6 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from linkcrawl.crawling.fetching import client
 from linkcrawl.demo.server import Response, serve
 from linkcrawl.pipelines.errors import LinkcrawlError
 from tests.support.crawls import Web, crawl, dead_address, linking
@@ -134,5 +133,4 @@ def test_tls_is_verified_unless_the_user_says_otherwise(db, certificate, monkeyp
             crawl(db, base)
         assert crawl(db, base, insecure=True).fetched == {"/"}
         monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
-        monkeypatch.setattr(client, "_trusted_roots", client._trusted_roots.__wrapped__)
         assert crawl(db, base).fetched == {"/"}

@@ -10,7 +10,6 @@ from typing import Any
 
 from redis import RedisError
 from scrapy import Request, Spider
-from scrapy.settings import BaseSettings
 from scrapy_redis.connection import get_redis
 from scrapy_redis.queue import FifoQueue
 
@@ -66,13 +65,13 @@ class _UrlAndDepth:
         return {"url": url, "meta": {"depth": depth, "verbatim_url": True}}
 
 
-class Board:
+class RedisQueue:
     """One crawl's queue, the URLs handed out and not yet committed, and who is at work."""
 
-    def __init__(self, redis: Any, key: str, spider: Spider, patience: float) -> None:
+    def __init__(self, redis: Any, key: str, spider: Spider, worker_timeout: float) -> None:
         self._redis = redis
         self._spider = spider
-        self._patience_ms = round(1000 * patience)
+        self._worker_timeout_ms = round(1000 * worker_timeout)
         self._name = uuid.uuid4().hex
         self._key = key
         self._out, self._pages = f"{key}:out", f"{key}:pages"
@@ -119,12 +118,12 @@ class Board:
         return int(self._redis.incrby(self._pages, number))
 
     def refill_lock(self) -> Any:
-        return self._redis.lock(f"{self._key}:refill", timeout=self._patience_ms / 1000)
+        return self._redis.lock(f"{self._key}:refill", timeout=self._worker_timeout_ms / 1000)
 
     def enter(self, role: str) -> None:
         """Be "present" or "busy", until we leave or are silent for too long."""
         with self._redis.pipeline() as together:
-            together.set(f"{self._key}:{role}:{self._name}", 1, px=self._patience_ms)
+            together.set(f"{self._key}:{role}:{self._name}", 1, px=self._worker_timeout_ms)
             together.sadd(f"{self._key}:{role}", self._name)
             together.expire(f"{self._key}:{role}", _KEEP_SECONDS)
             together.execute()
@@ -145,15 +144,14 @@ class Board:
 class SharedPacer(Pacer):
     """A host's turns and rests hold for every worker on one Redis, whichever crawl it is in."""
 
-    def __init__(self, settings: BaseSettings, redis: Any) -> None:
-        super().__init__(settings)
+    def __init__(self, redis: Any) -> None:
         self._pace = redis.register_script(_PACE)
 
     def rest(self, host: Host, seconds: float) -> None:
         if seconds > 0:
             self._ask(host, seconds)
 
-    def _wait(self, host: Host) -> float:
+    def take_turn(self, host: Host) -> float:
         return self._ask(host, 0)
 
     def _ask(self, host: Host, rest: float) -> float:

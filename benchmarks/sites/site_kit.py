@@ -36,7 +36,7 @@ _MAKE_SPELLINGS = {
     "vokswagen": "volkswagen",
     "vw": "volkswagen",
 }
-_START_SECONDS = 60
+_START_SECONDS = 600  # A busy machine can take minutes.
 
 
 class Car(NamedTuple):

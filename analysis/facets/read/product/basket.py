@@ -12,7 +12,7 @@ from selectolax.lexbor import LexborNode
 from linkcrawl.analysis.facets.read.product import words
 from linkcrawl.analysis.facets.read.product.amounts import find_money
 from linkcrawl.analysis.facets.read.product.marks import Mark
-from linkcrawl.analysis.facets.read.product.record import Variant
+from linkcrawl.analysis.facets.read.product.record import UNNAMED, Variant
 from linkcrawl.analysis.facets.read.product.scene import Scene
 from linkcrawl.analysis.facets.read.product.statement import phrased_availability
 from linkcrawl.analysis.facets.read.product.text import squeeze
@@ -57,9 +57,14 @@ def basket_button(scene: Scene) -> Button | None:
     return hidden
 
 
-def choices_in(form: LexborNode) -> list[Choice]:
-    labels = {node.attrs.get("for") or "": node for node in form.css("label[for]")}
-    choices = [*_lists(form, labels), *_radio_groups(form, labels)]
+def choices_in(form: LexborNode, page: LexborNode) -> list[Choice]:
+    """The choices inside a form, and those that name it from elsewhere on the page."""
+    outside = (node for node in page.css("[form]") if node.attrs.get("form") == (form.id or "-"))
+    controls = [*form.css("select, input"), *outside]
+    labels = {node.attrs.get("for") or "": node for node in page.css("label[for]")}
+    lists = [node for node in controls if node.tag == "select"]
+    radios = [node for node in controls if node.attrs.get("type") == "radio"]
+    choices = [*_lists(lists, labels), *_radio_groups(radios, labels)]
     return [choice for choice in choices if choice.labels and not _NO_OPTION.search(choice.field)]
 
 
@@ -93,8 +98,8 @@ def _form(scene: Scene, index: int) -> LexborNode | None:
     return form.node if form else own[-1].node if own else None
 
 
-def _lists(form: LexborNode, labels: dict[str, LexborNode]) -> Iterator[Choice]:
-    for node in form.css("select"):
+def _lists(nodes: list[LexborNode], labels: dict[str, LexborNode]) -> Iterator[Choice]:
+    for node in nodes:
         options = {
             option.attrs.get("value"): squeeze(option.text()) for option in node.css("option")
         }
@@ -108,14 +113,16 @@ def _is_an_option(text: str) -> bool:
     return any(map(str.isalnum, text)) and not words.PROMPT.search(text.lower())
 
 
-def _radio_groups(form: LexborNode, labels: dict[str, LexborNode]) -> Iterator[Choice]:
+def _radio_groups(nodes: list[LexborNode], labels: dict[str, LexborNode]) -> Iterator[Choice]:
     groups: dict[str, Choice] = {}
-    for node in form.css("input[type=radio][name]"):
-        field, value = node.attrs["name"] or "", node.attrs.get("value") or ""
+    for node in nodes:
+        field, value = node.attrs.get("name") or "", node.attrs.get("value") or ""
         label = labels.get(node.id or "-") or node.parent
         if field not in groups:
             groups[field] = Choice(field, _caption(label or node), {})
-        groups[field].labels[value] = squeeze(label.text() if label else "") or value
+        # A label's own words, without a note for screen readers inside it.
+        text = label and (squeeze(label.text(deep=False)) or squeeze(label.text()))
+        groups[field].labels[value] = text or value
     yield from groups.values()
 
 
@@ -129,7 +136,7 @@ def _caption(node: LexborNode) -> str:
         if before is not None:
             return _name(before)
         above = above.parent
-    return "Variant"
+    return UNNAMED
 
 
 def _name(label: LexborNode) -> str:
@@ -137,4 +144,4 @@ def _name(label: LexborNode) -> str:
     name = squeeze(label.text()).partition(":")[0].strip(" *")
     if prompt := words.PROMPT.match(name.lower()):
         name = name[prompt.end() :].strip().capitalize()
-    return name if 0 < len(name) <= _LONGEST_LABEL else "Variant"
+    return name if 0 < len(name) <= _LONGEST_LABEL else UNNAMED

@@ -16,6 +16,7 @@ from linkcrawl.analysis.facets.read.product.evidence import Claim, Source, Verdi
 from linkcrawl.analysis.facets.read.product.labels import labelled, marked
 from linkcrawl.analysis.facets.read.product.marks import Mark
 from linkcrawl.analysis.facets.read.product.sheet import Sheet
+from linkcrawl.analysis.facets.read.product.statement import Statement, wait_for
 
 _LABELLED = 4.5
 _FURTHER = -0.3  # for each code of the same kind that stands nearer to the title
@@ -24,6 +25,7 @@ _ON_THE_FORM = 2.0
 _LEAST_STATED = 1.6  # A script's "sku" is surer than its other keys.
 _URL_CODE = 1.5
 _MAKERS = 1.4  # a model or part number, which other shops use too
+_A_VARIANTS = 1.3
 _OTHER_DECLARED = 1.2
 _IN_THE_URL = 1.0  # added to a code that is known from elsewhere
 _HIDDEN = -2.0
@@ -89,10 +91,19 @@ def _digits(text: str) -> str:
 def _stated(sheet: Sheet) -> Iterator[Claim[str]]:
     for statement, weight in sheet.stated():
         only = statement.variants[0].sku if len(statement.variants) == 1 else None
-        yield from claims_of(
-            [statement.offer.sku, only], max(weight, _LEAST_STATED), statement.source
-        )
+        own = claims_of([statement.offer.sku, only], max(weight, _LEAST_STATED), statement.source)
+        yield from own or claims_of([_of_variants(statement)], _A_VARIANTS, statement.source)
         yield from claims_of(statement.other_codes, _OTHER_DECLARED, statement.source)
+
+
+def _of_variants(statement: Statement) -> str | None:
+    """The code that all the variants' SKUs extend or, if none, that of the one a page opens on."""
+    coded = [variant for variant in statement.variants if variant.sku]
+    if not coded:
+        return None
+    stems = (c for c in statement.other_codes if all(str(v.sku).startswith(c) for v in coded))
+    shown = min(coded, key=lambda variant: wait_for(variant.availability or "InStock"))
+    return next(stems, shown.sku)
 
 
 def _on_the_form(sheet: Sheet) -> list[Claim[str]]:

@@ -19,6 +19,7 @@ FIELDS: Final = {
     "brand": "Brand",
     "image": "Image",
 }
+UNNAMED: Final = "Variant"  # the name of an option that the page gives none
 LIKELY: Final = 0.5  # the strength from which a page is taken for a product's
 
 

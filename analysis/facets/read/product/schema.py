@@ -11,7 +11,7 @@ from linkcrawl.analysis.facets.read.product.amounts import declared_amount
 from linkcrawl.analysis.facets.read.product.evidence import Source
 from linkcrawl.analysis.facets.read.product.identity import SAME_NAME, Identity
 from linkcrawl.analysis.facets.read.product.markup import Item, listed, term
-from linkcrawl.analysis.facets.read.product.record import Variant
+from linkcrawl.analysis.facets.read.product.record import UNNAMED, Variant
 from linkcrawl.analysis.facets.read.product.statement import (
     Statement,
     availability_of,
@@ -243,4 +243,4 @@ def _options(graph: Graph, item: Item, group_name: str) -> tuple[tuple[str, str]
     ]
     own_name = name_of(item).removeprefix(group_name).strip(" -–—,/|:") if group_name else ""
     stated = tuple(pair for pair in pairs if all(pair))
-    return stated or ((("Variant", own_name),) if own_name else ())
+    return stated or (((UNNAMED, own_name),) if own_name else ())

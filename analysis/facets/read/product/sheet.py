@@ -80,7 +80,7 @@ def sheet_of_tree(tree: LexborHTMLParser, url: str, known: Known) -> Sheet:
     )
     form = sheet.button and sheet.button.form
     sheet.tree, sheet.base, sheet.language = tree, base, _attribute(tree, "html", "lang")
-    sheet.choices = choices_in(form) if form else []
+    sheet.choices = choices_in(form, tree.body) if form and tree.body else []
     sheet.statements += embedded_state(tree, sheet.heading, form, sheet.choices)
     return sheet
 

@@ -16,7 +16,7 @@ from linkcrawl.analysis.facets.read.product.basket import Choice
 from linkcrawl.analysis.facets.read.product.evidence import Source
 from linkcrawl.analysis.facets.read.product.identity import words_in
 from linkcrawl.analysis.facets.read.product.markup import DECODER, Item, listed
-from linkcrawl.analysis.facets.read.product.record import Variant
+from linkcrawl.analysis.facets.read.product.record import UNNAMED, Variant
 from linkcrawl.analysis.facets.read.product.statement import Statement, availability_of, text_of
 
 # Keys in lower case and without underscores, the most telling first.
@@ -167,7 +167,7 @@ def _options(fields: Item, names: list[str], choices: Sequence[Choice]) -> list[
     if isinstance(options, list):
         padded = [*names, *(f"Option {n + 1}" for n in range(len(names), len(options)))]
         return [_option(option, name) for option, name in zip(options, padded, strict=False)]
-    return [("Variant", text_of(_first(fields, ("publictitle", *_NAME))))]
+    return [(UNNAMED, text_of(_first(fields, ("publictitle", *_NAME))))]
 
 
 def _option(option: Any, name: str) -> tuple[str, str]:

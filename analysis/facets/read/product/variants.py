@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from linkcrawl.analysis.facets.read.product import currencies
 from linkcrawl.analysis.facets.read.product.basket import Choice, variants_of
-from linkcrawl.analysis.facets.read.product.record import Variant
+from linkcrawl.analysis.facets.read.product.record import UNNAMED, Variant
 from linkcrawl.analysis.facets.read.product.statement import Statement
 
 
@@ -23,7 +23,7 @@ def variants(
         by_sku = {other.sku: other for other in others}
         if len(by_sku) == len(others):
             best = tuple(_filled(v, by_sku[v.sku]) if v.sku in by_sku else v for v in best)
-    return tuple(dict.fromkeys(_rounded(variant, code) for variant in best))
+    return tuple(dict.fromkeys(_rounded(_named(variant, choices), code) for variant in best))
 
 
 def _fullness(found: tuple[Variant, ...]) -> int:
@@ -34,6 +34,18 @@ def _filled(variant: Variant, other: Variant) -> Variant:
     if variant.price and variant.price != other.price:
         other = other._replace(regular_price=None)
     return Variant._make(own or theirs for own, theirs in zip(variant, other, strict=True))
+
+
+def _named(variant: Variant, choices: list[Choice]) -> Variant:
+    """Turn a variant that is only called "M / Teal" into the form's options."""
+    if [name for name, _ in variant.options] != [UNNAMED]:
+        return variant
+    names = {label: choice.name for choice in choices for label in choice.labels.values()}
+    parts = variant.options[0][1].split(" / ")
+    options = {names[part]: part for part in parts if part in names}
+    return (
+        variant._replace(options=tuple(options.items())) if len(options) == len(parts) else variant
+    )
 
 
 def _rounded(variant: Variant, code: str | None) -> Variant:

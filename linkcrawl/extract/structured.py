@@ -10,11 +10,9 @@ from typing import Any
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from linkcrawl.extract.anchors import squeeze
+from linkcrawl.pipelines.spec_tables import MAX_NAME, MAX_VALUE, table_pairs
 
 MAX_ITEMS = 4  # An item's page describes one thing; a listing's many are not needed.
-MAX_SPECS = 80
-MAX_NAME = 60
-MAX_VALUE = 300
 _MAX_JSON = 200_000
 _MAX_DEPTH = 4
 _MAX_MEMBERS = 40
@@ -30,12 +28,11 @@ def structured_data(tree: LexborHTMLParser, html: bytes, meta: dict[str, str]) -
     if b"itemscope" in html:
         items += _microdata(tree)
     items = [item for item in items if not _PAGE_FURNITURE.search(str(item.get("@type")))]
-    nodes = tree.css("form, dt, tbody, label")
     data = {
         "items": items[:MAX_ITEMS],
         "meta": {name: value for name, value in meta.items() if name.startswith(_KEPT_META)},
-        "specs": [list(pair) for pair in dict.fromkeys(_specs(nodes))][:MAX_SPECS],
-        "basket": sum(node.tag == "form" and _adds_to_basket(node) for node in nodes),
+        "specs": [list(pair) for pair in table_pairs(tree)],
+        "basket": sum(map(_adds_to_basket, tree.tags("form"))),
     }
     return {key: value for key, value in data.items() if value}
 
@@ -107,53 +104,6 @@ def _property_value(node: LexborNode) -> str:
     names = ("content",) if node.tag == "a" else _VALUE_ATTRIBUTES
     value = next((attributes[name] for name in names if attributes.get(name)), None)
     return squeeze(value or node.text(separator=" "))[:MAX_VALUE]
-
-
-def _specs(nodes: list[LexborNode]) -> Iterator[tuple[str, str]]:
-    """Names and values from two-column tables, description lists and read-only form rows."""
-    for node in nodes[: 4 * MAX_SPECS]:
-        tag = node.tag
-        if tag == "tbody":
-            pairs = _table_pairs(node)
-        elif tag == "dt" or (tag == "label" and "for" not in node.attributes):
-            value = _next_element(node)
-            expected = ("dd",) if tag == "dt" else ("div", "span", "p")
-            pairs = [(node, value)] if value is not None and value.tag in expected else []
-        else:
-            continue
-        for name_node, value_node in pairs:
-            markup = value_node.html or ""
-            if (
-                len(markup) > 2_000
-                or markup.count("<a ") > 3
-                or re.search("<(input|select)", markup)
-            ):
-                continue
-            name = squeeze(name_node.text(separator=" ")).rstrip(": ")
-            text = squeeze(value_node.text(separator=" "))
-            if 0 < len(name) <= MAX_NAME and 0 < len(text) <= MAX_VALUE:
-                yield name, text
-
-
-def _table_pairs(body: LexborNode) -> list[tuple[LexborNode, LexborNode]]:
-    rows = []
-    for row in body.iter():
-        if row.tag == "tr":
-            rows.append([cell for cell in row.iter() if cell.tag in ("td", "th")])
-            if len(rows) > MAX_SPECS or (len(rows) > 1 and len(rows[-1]) > 2):
-                return []
-    head = body.parent.css_first("thead") if body.parent else None
-    names = head.css("th") if head else []
-    if len(rows) == 1 and len(names) == len(rows[0]):  # One record, under its column names.
-        return list(zip(names, rows[0], strict=True))
-    return [(row[0], row[1]) for row in rows if len(row) == 2 and row[1].tag == "td"]
-
-
-def _next_element(node: LexborNode) -> LexborNode | None:
-    sibling = node.next
-    while sibling is not None and not sibling.is_element_node:
-        sibling = sibling.next
-    return sibling
 
 
 def _adds_to_basket(form: LexborNode) -> bool:

@@ -1,7 +1,7 @@
 """Read one product record from all the evidence on a page.
 
 `sheet` gathers the evidence. `schema`, `open_graph` and `state` give what is stated for machines;
-`text`, `prices`, `labels`, `tables` and `basket` what is printed. Then `pricing`, `stock`, `codes`
+`text`, `prices`, `labels` and `basket` what is printed. Then `pricing`, `stock`, `codes`
 and `looks` each turn that into claims on their fields, and `evidence` weighs them.
 """
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from linkcrawl.analysis.facets.read.product import words
 from linkcrawl.analysis.facets.read.product.amounts import find_money
@@ -57,11 +57,11 @@ def basket_button(scene: Scene) -> Button | None:
     return hidden
 
 
-def choices_in(form: LexborNode, page: LexborNode) -> list[Choice]:
+def choices_in(form: LexborNode, page: LexborHTMLParser) -> list[Choice]:
     """The choices inside a form, and those that name it from elsewhere on the page."""
-    outside = (node for node in page.css("[form]") if node.attrs.get("form") == (form.id or "-"))
-    controls = [*form.css("select, input"), *outside]
-    labels = {node.attrs.get("for") or "": node for node in page.css("label[for]")}
+    fields = [*page.tags("select"), *page.tags("input")] if form.id else []
+    controls = [*form.css("select, input"), *(n for n in fields if n.attrs.get("form") == form.id)]
+    labels = {node.attrs.get("for") or "": node for node in page.tags("label")}
     lists = [node for node in controls if node.tag == "select"]
     radios = [node for node in controls if node.attrs.get("type") == "radio"]
     choices = [*_lists(lists, labels), *_radio_groups(radios, labels)]
@@ -94,7 +94,7 @@ def _variant(name: str, label: str, price: Decimal | None) -> Variant:
 
 def _form(scene: Scene, index: int) -> LexborNode | None:
     form = next((e for e in scene.text.around(index) if e.tag == "form"), None)
-    own = list(scene.own(index))
+    own = scene.own(index)
     return form.node if form else own[-1].node if own else None
 
 

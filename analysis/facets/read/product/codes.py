@@ -41,13 +41,13 @@ _CODE_IN_URL = re.compile(
     r"(?<![A-Za-z\d])(?:[A-Za-z]{0,3}\d{5,}[A-Za-z]?|(?=[A-Z]*\d)[A-Z\d]{8,})(?![A-Za-z\d])"
 )
 _LONE_CODE = re.compile(r"\(?((?=(?:\D*\d){4})[A-Z\d][A-Z\d./-]{4,18}[A-Z\d])\)?")
+_LIKE_A_CODE = re.compile(r"(?m)^\w[\w./]*[\d-]\w")
 _SKU_FIELD = re.compile(r"(?:data-)?(?:product[-_]?)?sku", re.IGNORECASE)
 _ID_PARAMETER = re.compile(r"(?:p|prod|products?|item|goods|article)?_?(?:id|sku|no|code)", re.I)
 
 
 def sku(sheet: Sheet, is_product: bool) -> Verdict[str] | None:
     claims = [*_printed(sheet), *_stated(sheet), *_on_the_form(sheet)]
-    claims = [claim for claim in claims if claim.value not in sheet.scene.template]
     if not is_product:  # Whatever else a page is about, its "Model" or "ID" is no SKU.
         claims = [claim for claim in claims if claim.weight > _MARKED]
     claims += [Claim(c.value, _IN_THE_URL, Source.URL) for c in claims if _in_url(c.value, sheet)]
@@ -123,11 +123,12 @@ def _printed(sheet: Sheet) -> Iterator[Claim[str]]:
     scene = sheet.scene
     for found, weight in (
         (labelled(scene, words.SKU), _LABELLED),
-        (marked(scene, Mark.CODE, _MARKED_REACH), _MARKED),
+        (marked(scene, Mark.CODE, _MARKED_REACH, _LIKE_A_CODE), _MARKED),
         (_repeated_by_the_url(sheet), _MARKED),
         (labelled(scene, words.CODE), _MAKERS),
     ):
-        codes = ((code, index) for text, index in found if (code := _code(text)))
+        own = ((text, i) for text, i in found if scene.text.pieces[i] not in scene.template)
+        codes = ((code, index) for text, index in own if (code := _code(text)))
         for rank, (code, index) in enumerate(islice(codes, _MOST_OF_A_KIND)):
             hidden = bool(scene.marks(index) & Mark.HIDDEN)
             yield Claim(code, weight + _FURTHER * rank + _HIDDEN * hidden, Source.TEXT)

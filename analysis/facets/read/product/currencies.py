@@ -132,7 +132,8 @@ def decimals_of(code: str | None) -> int:
 def rounded(amount: Decimal, code: str | None) -> Decimal:
     """An amount with its currency's usual decimals, so that 19.5 and 19.500 are spelled alike."""
     amount = amount.quantize(_MOST_DECIMALS)
-    usual = amount.quantize(Decimal(1).scaleb(-decimals_of(code)))
+    is_bare_and_whole = code is None and amount == amount.to_integral_value()
+    usual = amount.quantize(Decimal(1).scaleb(0 if is_bare_and_whole else -decimals_of(code)))
     return usual if usual == amount else amount.normalize()
 
 

@@ -32,9 +32,11 @@ def labelled(
             yield value, place
 
 
-def marked(scene: Scene, mark: int, reach: int) -> Iterator[tuple[str, int]]:
-    """The pieces near the title whose own element is named for what they are."""
-    for index in scene.nearby(reach):
+def marked(
+    scene: Scene, mark: int, reach: int, shape: re.Pattern[str]
+) -> Iterator[tuple[str, int]]:
+    """The pieces of some shape near the title, whose own element is named for what they are."""
+    for index in scene.nearby(reach, shape):
         if scene.marks(index, 2) & mark and not scene.is_elsewhere(index):
             yield scene.text.pieces[index], index
 

@@ -21,7 +21,7 @@ _CARD = 1.0  # Cards cut long names short.
 _BRAND_LABELLED = 2.5
 _BRAND_MARKED = 0.8
 _BRAND_REACH = 15
-_BRAND_WORDS = 6  # Without a label, more than half as many are a sentence about the brand.
+_LIKE_A_BRAND = re.compile(r"(?m)^[^\s\d]+(?: \S+){,2}$")  # More words are a sentence about it.
 _LONGEST_BRAND = 50
 _PICTURE = 1.0
 _SMALLEST_PICTURE = 100  # pixels
@@ -57,32 +57,25 @@ def brand(sheet: Sheet, is_product: bool) -> Verdict[str] | None:
     cells = (value for key, value in sheet.pairs if key.casefold() == "brand")
     claims += claims_of(cells, _BRAND_LABELLED, Source.TABLE)
     if is_product:
-        printed = _brands(labelled(sheet.scene, words.BRAND, colon=True), _BRAND_WORDS)
+        printed = _brands(labelled(sheet.scene, words.BRAND, colon=True))
         claims += claims_of(printed, _BRAND_LABELLED, Source.TEXT)
-        unlabelled = _brands(marked(sheet.scene, Mark.BRAND, _BRAND_REACH), _BRAND_WORDS // 2)
+        unlabelled = _brands(marked(sheet.scene, Mark.BRAND, _BRAND_REACH, _LIKE_A_BRAND))
         claims += claims_of(unlabelled, _BRAND_MARKED, Source.TEXT)
     return weigh(claims, str.casefold)
 
 
-def image(sheet: Sheet, is_product: bool) -> Verdict[str] | None:
-    if not is_product:
-        return None
-    claims = [*sheet.claims("image"), *claims_of(_pictures(sheet), _PICTURE, Source.TEXT)]
+def image(sheet: Sheet) -> Verdict[str] | None:
+    stated = [c for c in sheet.claims("image") if c.value not in sheet.scene.template]
     return weigh(
         Claim(url, claim.weight, claim.source)
-        for claim in claims
-        if claim.value not in sheet.scene.template
-        and (url := whole_url(claim.value, sheet.base or sheet.url))
+        for claim in stated or claims_of(_pictures(sheet), _PICTURE, Source.TEXT)
+        if (url := whole_url(claim.value, sheet.base or sheet.url))
     )
 
 
-def _brands(found: Iterator[tuple[str, int]], most_words: int) -> Iterator[str]:
-    names = (text for text, _ in found if len(text.split()) <= most_words)
-    return (
-        name
-        for name in names
-        if len(name) <= _LONGEST_BRAND and not words.BRAND.match(name.lower())
-    )
+def _brands(found: Iterator[tuple[str, int]]) -> Iterator[str]:
+    short = (text for text, _ in found if len(text) <= _LONGEST_BRAND)
+    return (text for text in short if not words.BRAND.match(text.lower()))
 
 
 def _pictures(sheet: Sheet) -> Iterator[str]:

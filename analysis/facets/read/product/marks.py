@@ -33,46 +33,56 @@ class Mark:
     DISABLED: Final = 1 << 14
 
 
-def _any(words: str) -> re.Pattern[str]:
-    """Matches one of the words, in a name that is split by spaces. "_" stands for that space."""
-    return re.compile(rf"\b(?:{'|'.join(words.split()).replace('_', ' ?')})\b")
-
-
-_BY_NAME = {
-    Mark.PRICE: _any(
-        r"\w*price\w* \w*preis prix precio pre[cz]z?o prijs pris cena fiyat amount money"
-    ),
-    Mark.CURRENT: _any(
-        "(?:sales?|special|final|current|our|deal|offer|new|now|actual|selling|promo|main|best"
-        "|discounted|reduced)_price price_(?:sales?|special|final|current|new|now|to_pay|main)"
-    ),
-    Mark.FORMER: _any(
-        "old was regular compare original before previous prev rrp msrp uvp former initial"
-        " (?:old|was|regular|list|retail|market|standard|full|base|basis|normal)_price"
-        " price_(?:old|was|list|standard|retail)"
-    ),
-    Mark.STRUCK: _any(r"strike\w* striked? \w+strike line_through crossed barre slashed"),
-    Mark.EXTRA: _any(
-        r"shipping delivery freight savings? save saved you_save instal+ments? monthly financ\w+"
-        r" parcel\w* cuotas? coupon voucher cashback points warranty insurance protection deposit"
-        r" ecotax eco_part\w* subtotal tier tiers"
-    ),
-    Mark.SECONDARY: _any(
-        "unit_price price_per per_unit ppu (?:excluding|ex|without|price)_(?:tax|vat)"
-    ),
-    Mark.OTHERS: _any(
-        r"related up_sells? cross_sell\w* recommend\w* recos? similar\w* suggest\w* recently"
-        " also_(?:bought|viewed|like) accessor(?:y|ies) sponsored carousel bundle comparison"
-        " best_?sellers? bought_together product_(?:card|tile|list|grid|miniature|thumb)"
-    ),
-    Mark.FURNITURE: _any(
-        "footer nav navbar navigation menu megamenu breadcrumbs? mini_cart mini_basket"
-        " (?:site|page|main|top)_header top_bar announcement newsletter cookies? cart_drawer"
-    ),
-    Mark.CONTROL: _any(r"swatch\w*"),
-    Mark.STOCK: _any(r"\w*stock availability available unavailable inventory sold_out"),
-    Mark.CODE: _any("sku (?:product|item|article)_(?:code|number|reference|ref) reference"),
-    Mark.BRAND: _any("brand manufacturer vendor byline_info"),
+# Names of one to three words, written together: "oldprice" is "old-price" and "oldPrice" too.
+_NAMES = {
+    Mark.PRICE: "prix precio preco prezzo prijs pris cena fiyat amount money",
+    Mark.CURRENT: """
+        saleprice salesprice specialprice finalprice currentprice ourprice dealprice offerprice
+        newprice nowprice actualprice sellingprice promoprice mainprice bestprice discountedprice
+        reducedprice pricesale pricesales pricespecial pricefinal pricecurrent pricenew pricenow
+        pricetopay pricemain
+    """,
+    Mark.FORMER: """
+        old was regular compare original before previous prev rrp msrp uvp former initial oldprice
+        wasprice regularprice listprice retailprice marketprice standardprice fullprice baseprice
+        basisprice normalprice priceold pricewas pricelist pricestandard priceretail
+    """,
+    Mark.STRUCK: "linethrough crossed barre slashed",
+    Mark.EXTRA: """
+        shipping delivery freight saving savings save saved yousave monthly cuota cuotas coupon
+        voucher cashback points warranty insurance protection deposit ecotax subtotal tier tiers
+    """,
+    Mark.SECONDARY: """
+        unitprice priceper perunit ppu excludingtax excludingvat extax exvat withouttax withoutvat
+        pricetax pricevat
+    """,
+    Mark.OTHERS: """
+        related upsell upsells crosssell crosssells crossselling reco recos recently alsobought
+        alsoviewed alsolike accessory accessories sponsored carousel bundle comparison bestseller
+        bestsellers boughttogether productcard producttile productlist productgrid productminiature
+        productthumb
+    """,
+    Mark.FURNITURE: """
+        footer nav navbar navigation menu megamenu breadcrumb breadcrumbs minicart minibasket
+        siteheader pageheader mainheader topheader topbar announcement newsletter cookie cookies
+        cartdrawer
+    """,
+    Mark.STOCK: "availability available unavailable inventory soldout",
+    Mark.CODE: """
+        sku reference productcode productnumber productref itemcode itemnumber itemref articlecode
+        articlenumber articleref
+    """,
+    Mark.BRAND: "brand manufacturer vendor",
+}
+_BY_NAME = {name: mark for mark, names in _NAMES.items() for name in names.split()}
+# Parts of a word.
+_BY_STEM = {
+    Mark.PRICE: re.compile("price|preis$"),
+    Mark.STRUCK: re.compile("^strike|strike$"),
+    Mark.EXTRA: re.compile("^(?:instal+ment|financ|parcel|ecopart)"),
+    Mark.OTHERS: re.compile("^(?:recommend|similar|suggest)"),
+    Mark.STOCK: re.compile("stock$"),
+    Mark.CONTROL: re.compile("^swatch"),
 }
 _BY_TAG = {
     **dict.fromkeys(("del", "s", "strike"), Mark.STRUCK),
@@ -82,9 +92,17 @@ _BY_TAG = {
     "dialog": Mark.HIDDEN,
 }
 _NAMING = ("class", "id", "itemprop", "data-testid", "data-test", "data-qa", "data-price-type")
+_TELLING = {
+    "style": 0,
+    "href": 0,
+    "for": Mark.CONTROL,
+    "hidden": Mark.HIDDEN,
+    "disabled": Mark.DISABLED,
+    "aria-disabled": Mark.DISABLED,
+}
 _WORD = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # A class for one size of screen, such as "hidden-xs" or "hidden md:block", hides nothing for all.
-_HIDING_CLASS = re.compile(r"(?:^|\s)(?:[a-z]{1,3}-)?(?:hidden|hide|d-none|display-?none)(?:\s|$)")
+_HIDING_CLASS = re.compile(r"(?:[a-z]{1,3}-)?(?:hidden|hide|d-none|display-?none)")
 _SHOWING_CLASS = re.compile(r"(?::|\bd-[a-z]{2}-)(?:block|flex|grid|inline)")
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _REMEMBERED = 8192  # A site's pages repeat their names.
@@ -95,34 +113,39 @@ def marks_of(tag: str, attributes: Mapping[str, str | None]) -> int:
     for name, value in attributes.items():
         if name in _NAMING:
             marks |= _named(value or "")
-        elif name == "style":
-            marks |= _styled(value or "")
-        elif name == "for":
-            marks |= Mark.CONTROL
-        elif name == "hidden":
-            marks |= Mark.HIDDEN
-        elif name == "disabled" or (name == "aria-disabled" and value == "true"):
-            marks |= Mark.DISABLED
-        elif name == "href" and value and not value.startswith(("#", "javascript")):
-            marks |= Mark.LINK
-        elif name.endswith("-strike") and value == "true":
-            marks |= Mark.STRUCK
+        elif name in _TELLING or name.endswith("-strike"):
+            marks |= _told(name, value or "")
     return marks
+
+
+def _told(name: str, value: str) -> int:
+    if name == "style":
+        return Mark.STRUCK * ("line-through" in value) | Mark.HIDDEN * bool(
+            _HIDING_STYLE.search(value)
+        )
+    if name == "href":
+        return Mark.LINK if value and not value.startswith(("#", "javascript")) else 0
+    return 0 if value == "false" else _TELLING.get(name, Mark.STRUCK)
 
 
 @lru_cache(_REMEMBERED)
 def _named(names: str) -> int:
-    # A comma keeps the last word of one class from joining the first of the next.
-    words = ", ".join(" ".join(_WORD.findall(name)) for name in names.split()).lower()
     marks = 0
-    for mark, pattern in _BY_NAME.items():
-        if pattern.search(words):
-            marks |= mark
-    if _HIDING_CLASS.search(names) and not _SHOWING_CLASS.search(names):
-        marks |= Mark.HIDDEN
-    return marks | Mark.DISABLED if "disabled" in names.split() else marks
+    for name in names.split():
+        marks |= _one_name(name)
+    return marks & ~Mark.HIDDEN if marks & Mark.HIDDEN and _SHOWING_CLASS.search(names) else marks
 
 
-def _styled(style: str) -> int:
-    struck = Mark.STRUCK if "line-through" in style else 0
-    return struck | Mark.HIDDEN if _HIDING_STYLE.search(style) else struck
+@lru_cache(_REMEMBERED)
+def _one_name(name: str) -> int:
+    marks = Mark.HIDDEN if _HIDING_CLASS.fullmatch(name) else Mark.DISABLED * (name == "disabled")
+    last = last_two = ""
+    for word in map(str.lower, _WORD.findall(name)):
+        marks |= _one_word(word) | _BY_NAME.get(last + word, 0) | _BY_NAME.get(last_two + word, 0)
+        last, last_two = word, last + word
+    return marks
+
+
+@lru_cache(_REMEMBERED)
+def _one_word(word: str) -> int:
+    return _BY_NAME.get(word, 0) | sum(m for m, stem in _BY_STEM.items() if stem.search(word))

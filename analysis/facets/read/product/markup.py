@@ -4,44 +4,62 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, TypeAlias
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from linkcrawl.analysis.facets.read.product.text import squeeze
+from linkcrawl.pipelines.spec_tables import MAX_VALUE
 
 Item: TypeAlias = dict[str, Any]
 
-MAX_VALUE = 300  # characters of a printed value. A description is no attribute.
 _MAX_PROPERTIES = 2_000
-# Numbers stay as written: "19.90" is a price, "0638" a code, and NaN is no JSON.
-DECODER = json.JSONDecoder(strict=False, parse_float=str, parse_int=str, parse_constant=str)
 _OPENING = re.compile(r"\{|\[\s*\{")
 # What templates leave in JSON. A string is matched too, so that its inside is left alone.
-_DEBRIS = re.compile(r'("(?:[^"\\]|\\.)*+")|/\*.*?(?:\*/|$)|//[^\n]*|,(?=\s*[\]}])', re.DOTALL)
+_DEBRIS = re.compile(
+    r'("(?:[^"\\]|\\.)*+"?)|/\*.*?(?:\*/|$)|//[^\n]*|,(?=(?:\s|//[^\n]*+)*+[\]}])', re.DOTALL
+)
 _FALSE_ESCAPE = re.compile(r'(\\["\\/bfnrtu])|\\')
+_OPEN_GRAPH = re.compile("(?:og|product|fb|article|twitter):")
 _VALUE_ATTRIBUTES = ("content", "datetime", "href", "src", "value", "resource")
 _LINKS = frozenset(("url", "image", "availability", "itemCondition", "priceType"))
 
 
 def structured_items(tree: LexborHTMLParser) -> list[Item]:
     """The page's outermost items, in all three syntaxes."""
-    return [
+    marked = list(dict.fromkeys(tree.css("[itemprop], [itemtype], [itemscope], [typeof]")))
+    items = [
         *_json_ld(tree),
-        *_scopes(tree, "itemprop", "itemtype", "itemscope"),
-        *_scopes(tree, "property", "typeof", "typeof"),
+        *_scopes(marked[:_MAX_PROPERTIES], "itemprop", "itemtype", "itemscope"),
     ]
+    if any("typeof" in node.attrs for node in marked):
+        marked = list(dict.fromkeys(tree.css("[property], [typeof]")))
+        items += _scopes(marked[:_MAX_PROPERTIES], "property", "typeof", "typeof")
+    return items
 
 
 def meta_tags(tree: LexborHTMLParser) -> dict[str, str]:
     """The first content of each named <meta>, by its name in lower case."""
     tags: dict[str, str] = {}
-    for node in tree.css("meta[content]"):
+    for node in tree.tags("meta"):
         attributes = node.attributes
-        if name := attributes.get("property") or attributes.get("name"):
-            tags.setdefault(name.lower(), squeeze(attributes["content"]))
+        if attributes.get("content") and (
+            name := attributes.get("property") or attributes.get("name")
+        ):
+            tags.setdefault(name.lower(), squeeze(attributes.get("content")))
     return tags
+
+
+def decoder(hook: Callable[[Item], Item] | None = None) -> json.JSONDecoder:
+    """Numbers stay as written: "19.90" is a price, and NaN is no JSON."""
+    return json.JSONDecoder(
+        object_hook=hook, strict=False, parse_float=str, parse_int=str, parse_constant=str
+    )
+
+
+def is_json_ld(script: LexborNode) -> bool:
+    return "ld+json" in (script.attrs.get("type") or "").lower()
 
 
 def page_title(tree: LexborHTMLParser) -> str:
@@ -60,7 +78,7 @@ def term(name: str) -> str:
 
 
 def _json_ld(tree: LexborHTMLParser) -> Iterator[Item]:
-    for script in tree.css('script[type*="ld+json" i]'):
+    for script in filter(is_json_ld, tree.tags("script")):
         for document in _documents(script.text()):
             for entry in listed(document):
                 graph = entry.get("@graph", entry) if isinstance(entry, dict) else None
@@ -69,10 +87,10 @@ def _json_ld(tree: LexborHTMLParser) -> Iterator[Item]:
 
 def _documents(source: str) -> Iterator[Any]:
     """The JSON in a script, past any CDATA or comment marks around it."""
-    position, mended = 0, False
+    source, position, mended = source.replace("<![CDATA[", ""), 0, False
     while opening := _OPENING.search(source, position):
         try:
-            document, position = DECODER.raw_decode(source, opening.start())
+            document, position = decoder().raw_decode(source, opening.start())
         except (ValueError, RecursionError):
             if mended:
                 return
@@ -82,17 +100,17 @@ def _documents(source: str) -> Iterator[Any]:
             yield document
 
 
-def _scopes(tree: LexborHTMLParser, naming: str, typing: str, scoping: str) -> list[Item]:
+def _scopes(marked: list[LexborNode], naming: str, typing: str, scoping: str) -> list[Item]:
     """Microdata or RDFa, which differ only in the names of their attributes."""
-    nodes = {node.mem_id: node for node in tree.css(f"[{scoping}], [{typing}]")}
+    nodes = {node.mem_id: node for node in marked if typing in node.attrs or scoping in node.attrs}
     items: dict[int, Item] = {
         key: {"@type": term(node.attrs.get(typing) or "")} for key, node in nodes.items()
     }
     outermost = dict(items)
     loose: Item = {}  # Properties outside any scope, which shops write all the same.
-    for node in tree.css(f"[{naming}]")[:_MAX_PROPERTIES] if items or naming == "itemprop" else ():
-        names = node.attrs.get(naming) or ""
-        if node.tag == "meta" and re.match("(?:og|product|fb|article|twitter):", names):
+    for node in marked:
+        names = node.attrs.get(naming)
+        if not names or _OPEN_GRAPH.match(names):
             continue
         owner, inner = _owner(node, items), items.get(node.mem_id)
         if inner is not None and owner is None:

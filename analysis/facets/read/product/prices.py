@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import pairwise
+from heapq import nsmallest
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
@@ -32,7 +33,7 @@ _MARK_WEIGHTS = {
     Mark.STRUCK: -3.0,
     Mark.EXTRA: -3.5,
     Mark.SECONDARY: -1.5,
-    Mark.HIDDEN: -2.0,  # not ruled out: a script may show it
+    Mark.HIDDEN: -3.0,  # not ruled out: a script may show it
     Mark.CONTROL: -2.0,
 }
 _SUPERSEDED = -4.0  # a lower price stands beside it
@@ -40,6 +41,7 @@ _REDUCED = 0.7  # it is that lower price
 _NO_SIGN = -1.0
 _IN_PROSE = -2.5
 
+_MOST_SUMS = 30
 _LEVELS = 4  # A price's own wrappers. Elements further out are about more than the price.
 _UNPAIRED = Mark.EXTRA | Mark.HIDDEN
 _CONTEXT = 40  # characters on each side of a sum that are read for its meaning
@@ -98,14 +100,18 @@ def former_price(tags: Iterable[Tag], price: Decimal) -> Decimal | None:
 
 def price_tags(scene: Scene, span: range) -> list[Tag]:
     """The sums in a span of pieces, in page order, each read in the light of its neighbours."""
-    sums = list(_signed(scene, span))
-    sums = sorted([*sums, *_unsigned(scene, span, sums)], key=lambda money: money.start)
+    text, signed = scene.text, list(_signed(scene, span))
+    found = [*signed, *_unsigned(scene, span, signed)]
+    nearest = nsmallest(_MOST_SUMS, found, key=lambda m: scene.distance(text.index_at(m.start)))
+    sums = sorted(nearest, key=lambda money: money.start)
     ends = [0, *(money.end for money in sums)]
     starts = [*(money.start for money in sums[1:]), len(scene.text.whole)]
     tags = [
         _tag(scene, *parts) for parts in zip(sums, ends, starts, strict=False) if parts[0].amount
     ]
-    _pair(scene.text, [tag for tag in tags if not tag.marks & _UNPAIRED])
+    pairable = [tag for tag in tags if not tag.marks & _UNPAIRED]
+    for _, together in groupby(pairable, lambda tag: scene.is_elsewhere(tag.position)):
+        _pair(text, list(together))
     return tags
 
 

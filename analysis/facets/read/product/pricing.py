@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
@@ -14,11 +14,12 @@ from linkcrawl.analysis.facets.read.product.evidence import Claim, Source, Verdi
 from linkcrawl.analysis.facets.read.product.marks import Mark
 from linkcrawl.analysis.facets.read.product.prices import Tag, former_price, price_tags
 from linkcrawl.analysis.facets.read.product.record import Variant
-from linkcrawl.analysis.facets.read.product.scene import Scene
+from linkcrawl.analysis.facets.read.product.scene import CLOSE, Scene
 from linkcrawl.analysis.facets.read.product.sheet import Sheet
 from linkcrawl.analysis.facets.read.product.statement import Statement, cheapest
 
-_ABOVE, _BELOW = 250, 500  # pieces around the title that are read for prices
+_REACH = 600  # pieces from the title that are read for prices,
+_SETTLED = 2.5  # unless one of this weight is close to it
 # What a sum's place adds to the log-odds that it is the price.
 _AT_THE_TITLE = 1.8
 _PER_DOUBLING = -0.6  # of its distance from the title or the basket button
@@ -43,10 +44,10 @@ Weighed = list[tuple[Tag, float]]
 
 
 class Pricing(NamedTuple):
-    price: Verdict[Decimal] | None
-    regular_price: Verdict[Decimal] | None
-    currency: Verdict[str] | None
-    statements: list[Statement]  # the page's, with their prices in the units that it prints
+    price: Verdict[Decimal] | None = None
+    regular_price: Verdict[Decimal] | None = None
+    currency: Verdict[str] | None = None
+    statements: Sequence[Statement] = ()  # the page's, with prices in the units that it prints
     prominence: float = 0  # the weight of the price as printed
     is_one_of_many: bool = False  # it is printed as the prices of a list are
 
@@ -61,26 +62,43 @@ def pricing(sheet: Sheet) -> Pricing:
         for statement, (_, weight) in zip(statements, sheet.stated(), strict=True)
         if (lowest := cheapest([*statement.variants, statement.offer]).price)
     ]
-    printed = list(_printed_claims(weighed, {claim.value for claim in stated}))
-    price = weigh([*stated, *printed, *_table_claims(sheet), *_card_claims(sheet)])
+    printed = _printed_claims(weighed, {claim.value for claim in stated})
+    on_the_card = claims_of([sheet.known.price], _ON_THE_CARD, Source.CARD)
+    price = weigh([*stated, *printed, *_table_claims(sheet), *on_the_card])
     if price is None:
-        return Pricing(None, None, None, statements)
+        return Pricing(statements=statements)
     own = [(tag, weight) for tag, weight in weighed if tag.money.amount == price.value]
     prominence = max((weight for _, weight in own), default=0)
     # Another product may cost the same, so only the best of these count.
     tags = [tag for tag, weight in own if weight >= max(prominence, 0) - _SAME_PLACE]
-    price = _lowest_of_its_variants(price, statements)
+    price, currency = _lowest_of_its_variants(price, statements), _currency(sheet, tags)
     regular = _regular(price.value, statements, tags)
-    crowded = _is_one_of_many(sheet.scene, own, weighed)
-    return Pricing(price, regular, _currency(sheet, tags), statements, prominence, crowded)
+    return Pricing(
+        _rounded(price, currency),
+        regular and _rounded(regular, currency),
+        currency,
+        statements,
+        prominence,
+        _is_one_of_many(sheet.scene, own, weighed),
+    )
+
+
+def _rounded(price: Verdict[Decimal], currency: Verdict[str] | None) -> Verdict[Decimal]:
+    return replace(
+        price, value=currencies.rounded(price.value, currency.value if currency else None)
+    )
 
 
 def _weighed_tags(sheet: Sheet) -> Weighed:
     """The sums that may be this product's, each with the log-odds that it is the price."""
-    scene, title = sheet.scene, sheet.scene.title or 0
-    tags = price_tags(
-        scene, range(max(0, title - _ABOVE), min(len(scene.text.pieces), title + _BELOW))
-    )
+    close = _weighed_within(sheet, CLOSE)
+    is_settled = any(weight >= _SETTLED for _, weight in close)
+    return close if is_settled else _weighed_within(sheet, _REACH)
+
+
+def _weighed_within(sheet: Sheet, reach: int) -> Weighed:
+    scene = sheet.scene
+    tags = price_tags(scene, scene.within(reach))
     weighed, likely = [], None
     for tag in sorted(tags, key=lambda tag: scene.distance(tag.position)):
         weight = tag.weight + _place_weight(sheet, tag.position)
@@ -132,10 +150,6 @@ def _table_claims(sheet: Sheet) -> list[Claim[Decimal]]:
         if len(list(find_money(cell))) < 2  # Two prices in a cell are told apart by their markup.
     )
     return claims_of(amounts, _IN_A_TABLE, Source.TABLE)
-
-
-def _card_claims(sheet: Sheet) -> list[Claim[Decimal]]:
-    return claims_of([sheet.known.price], _ON_THE_CARD, Source.CARD)
 
 
 def _rescaled(

@@ -6,11 +6,11 @@ from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
 
-from linkcrawl.analysis.facets.read.product import codes, currencies, looks, schema
+from linkcrawl.analysis.facets.read.product import codes, looks, schema
 from linkcrawl.analysis.facets.read.product.evidence import Verdict
 from linkcrawl.analysis.facets.read.product.pricing import Pricing, pricing
 from linkcrawl.analysis.facets.read.product.record import LIKELY, Known, Product
-from linkcrawl.analysis.facets.read.product.sheet import Sheet, sheet_of_page, sheet_of_tree
+from linkcrawl.analysis.facets.read.product.sheet import Contents, Sheet
 from linkcrawl.analysis.facets.read.product.specs import specs
 from linkcrawl.analysis.facets.read.product.stock import availability
 from linkcrawl.analysis.facets.read.product.strength import strength
@@ -25,23 +25,22 @@ def read_product(tree: LexborHTMLParser, url: str, known: Known = _NOTHING_KNOWN
 
     A listing or an article has a name too: `Product.declared` tells whether this is a product.
     """
-    return _product(sheet_of_tree(tree, url, known))
+    return _product(Sheet(Contents.of_tree(tree, url), known))
 
 
 def read_stored_product(page: Page, known: Known = _NOTHING_KNOWN) -> Product | None:
     """The same for a page that was stored without its HTML, from its data and its text."""
-    return _product(sheet_of_page(page, known))
+    return _product(Sheet(Contents.of_page(page), known))
 
 
 def _product(sheet: Sheet) -> Product | None:
-    prices = pricing(sheet)
-    stock = availability(sheet)
+    prices, stock = pricing(sheet), availability(sheet)
     sure = strength(sheet, prices, stock)
     is_product = sure >= LIKELY or sheet.known.price is not None
-    if prices.is_one_of_many and not is_product:  # A listing has no price of its own.
-        prices, stock = Pricing(None, None, None, []), None
+    if not is_product and (prices.is_one_of_many or prices.price is None):
+        prices, stock = Pricing(), None  # They are a listing's, or the page sells nothing.
     subject = {} if sheet.products else sheet.graph.subject(sheet.identity)
-    verdicts: dict[str, Verdict[Any] | None] = {
+    found: dict[str, Verdict[Any] | None] = {
         "name": looks.name(sheet, schema.name_of(subject)),
         "price": prices.price,
         "regular_price": prices.regular_price,
@@ -50,18 +49,14 @@ def _product(sheet: Sheet) -> Product | None:
         "sku": codes.sku(sheet, is_product),
         "gtin": codes.gtin(sheet),
         "brand": looks.brand(sheet, is_product),
-        "image": looks.image(sheet, is_product),
+        "image": looks.image(sheet) if is_product else None,
     }
-    values = {name: verdict.value for name, verdict in verdicts.items() if verdict}
-    for name in values.keys() & {"price", "regular_price"}:
-        values[name] = currencies.rounded(values[name], values.get("currency"))
+    verdicts = {name: verdict for name, verdict in found.items() if verdict}
     product = Product(
-        **values,
-        variants=variants(
-            prices.statements, sheet.choices, values.get("price"), values.get("currency")
-        ),
-        specs=specs(sheet, sheet.products or [subject], values),
-        bases={name: verdict.basis for name, verdict in verdicts.items() if verdict},
+        **{name: verdict.value for name, verdict in verdicts.items()},
+        variants=variants(prices, sheet.choices),
+        specs=specs(sheet, next(iter(sheet.products), subject), verdicts, is_product),
+        bases={name: verdict.basis for name, verdict in verdicts.items()},
         strength=sure,
     )
-    return product if values or product.specs else None
+    return product if verdicts or product.specs else None

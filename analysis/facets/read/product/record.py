@@ -64,7 +64,7 @@ class Product:
     brand: str | None = None
     image: str | None = None  # a whole URL
     variants: tuple[Variant, ...] = ()  # none, or at least two
-    specs: tuple[Fact, ...] = ()  # the page's other pairs; none has the name of a field
+    specs: tuple[Fact, ...] = ()  # the page's other pairs; none is named as a field that is set
     bases: Mapping[str, Basis] = field(default_factory=dict, hash=False)  # by field, if it is set
     strength: float = 0.0  # from 0 to 1: how surely the page offers one product
 

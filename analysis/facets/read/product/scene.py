@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import islice, takewhile
+from itertools import chain
 
 from selectolax.lexbor import LexborNode
 
 from linkcrawl.analysis.facets.read.product.marks import Mark
 from linkcrawl.analysis.facets.read.product.text import Element, Text, squeeze
 
+CLOSE = 90  # pieces from the title, within which most pages have their price and button
 _ABOVE = 3  # A piece above the title counts as this many below, since details follow a title.
 _LINKED_PICTURE = 'a[href]:not([href^="#"], [href^="javascript"], [href*=".jpg"], [href=""]) img'
 _LIKE_A_LIST = f"{_LINKED_PICTURE}, li a[href], li img, :has(img) + :has(img)"
@@ -28,16 +29,23 @@ class Scene:
         self.title = title
         self.template = template
         self._shared = set() if title is None else set(text.around(title))
+        self._own: dict[int, list[Element]] = {}
         self._about_others: dict[Element, bool] = {}
 
-    def own(self, index: int) -> Iterator[Element]:
+    def own(self, index: int) -> list[Element]:
         """The elements that hold a piece but not the title, innermost first."""
-        return takewhile(lambda e: e.parent and e not in self._shared, self.text.around(index))
+        if (own := self._own.get(index)) is None:
+            own = self._own[index] = []
+            element = self.text.holder(index)
+            while element and element.parent and element not in self._shared:
+                own.append(element)
+                element = element.parent
+        return own
 
     def marks(self, index: int, levels: int | None = None) -> int:
         """The marks of a piece's own elements, or of the innermost `levels` of them."""
         marks = 0
-        for element in islice(self.own(index), levels):
+        for element in self.own(index)[:levels]:
             marks |= element.marks
         return marks
 
@@ -62,11 +70,15 @@ class Scene:
         title = self.title or 0
         return range(max(0, title - reach // _ABOVE), min(len(self.text.pieces), title + reach))
 
-    def nearby(self, reach: int, phrases: re.Pattern[str] | None = None) -> list[int]:
-        """The pieces within a distance, or those of them that have a phrase, nearest first."""
-        span = self.within(reach)
-        found = span if phrases is None else sorted(self.text.search(phrases, span))
-        return sorted(found, key=self.distance)
+    def nearby(self, reach: int, phrases: re.Pattern[str] | None = None) -> Iterator[int]:
+        """The pieces within a distance, or those of them that have a phrase, nearest first.
+
+        What is sought is mostly close, so the rest is searched only when that has been taken.
+        """
+        close, whole = self.within(min(reach, CLOSE)), self.within(reach)
+        for spans in ([close], [range(whole.start, close.start), range(close.stop, whole.stop)]):
+            found = (span if phrases is None else self.text.search(phrases, span) for span in spans)
+            yield from sorted(sorted(chain(*found)), key=self.distance)
 
 
 def is_card(node: LexborNode) -> bool:

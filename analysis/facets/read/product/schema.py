@@ -60,13 +60,13 @@ class Graph:
         """The one thing that a page without a product describes, such as an article or a film."""
         inner = [main for item in self.items for main in self.objects(item, "mainEntity")[:1]]
         things = [item for item in (*self.items, *inner) if not _FURNITURE.search(kind_of(item))]
+        things = [thing for thing in things if not _is_product(thing)]
         if len(things) > 1:
             things = [t for t in things if page.likeness(name_of(t)) >= SAME_NAME]
         return things[0] if things else {}
 
     def _products(self, item: Item, depth: int) -> Iterator[Item]:
-        kind = kind_of(item)
-        if _PRODUCT.search(kind) or ("offers" in item and not _FURNITURE.search(kind)):
+        if _is_product(item):
             yield item
         elif depth < _MAX_DEPTH:
             for key in _LEADS_TO_SUBJECT:
@@ -125,6 +125,11 @@ def statements(graph: Graph, products: list[Item], page: Identity) -> list[State
     if len(loose) == 1 and not any(statement.offer.price for statement in found):
         found.append(_statement(graph, {"offers": loose, "sku": loose[0].get("sku")}, page))
     return found
+
+
+def _is_product(item: Item) -> bool:
+    kind = kind_of(item)
+    return bool(_PRODUCT.search(kind)) or ("offers" in item and not _FURNITURE.search(kind))
 
 
 def _fit(product: Item, page: Identity) -> float:

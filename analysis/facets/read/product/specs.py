@@ -7,11 +7,12 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from linkcrawl.analysis.facets.read.product.evidence import Source
-from linkcrawl.analysis.facets.read.product.markup import MAX_VALUE, Item
+from linkcrawl.analysis.facets.read.product.markup import Item
 from linkcrawl.analysis.facets.read.product.record import FIELDS, Fact
 from linkcrawl.analysis.facets.read.product.schema import Graph
 from linkcrawl.analysis.facets.read.product.sheet import Sheet
 from linkcrawl.analysis.facets.read.product.statement import text_of
+from linkcrawl.pipelines.spec_tables import MAX_VALUE
 
 _DECLARED = 0.99  # confidence: the page states it for machines
 _PRINTED = 0.9
@@ -25,6 +26,7 @@ _SKIPPED = frozenset(
 )
 _NESTED = frozenset(("offers", "aggregateRating", "mainEntity"))
 _NAMES = {
+    "sku": "SKU",
     "mpn": "MPN",
     "isbn": "ISBN",
     "priceCurrency": "Currency",
@@ -51,31 +53,29 @@ _FIELD_NAMES = {name.casefold(): field for field, name in FIELDS.items()}
 _SCHEMA_URL = re.compile(r"^https?://schema\.org/")
 
 
-def specs(sheet: Sheet, items: list[Item], fields: Collection[str]) -> tuple[Fact, ...]:
-    """The best source gives all of a name's values. `fields` are those that the product has.
+def specs(sheet: Sheet, item: Item, fields: Collection[str], is_product: bool) -> tuple[Fact, ...]:
+    """The best source gives all of a name's values. `fields` are those that have a value.
 
-    A table's row that has a field's name but gave it no value, such as "Price: on request", is
-    kept as "Price (text)".
+    On a product's page, a pair that has a field's name but gave it no value, such as "Price: on
+    request", is kept as "Price (text)".
     """
-    declared = [pair for item in items[:1] for pair in _properties(sheet.graph, item, 0)]
-    printed = [
-        (
-            f"{name} (text)"
-            if _FIELD_NAMES.get(name.casefold(), "name") not in {*fields, "name"}
-            else name,
-            value,
-        )
-        for name, value in sheet.pairs
+
+    def named(name: str) -> str:
+        field = _FIELD_NAMES.get(name.casefold())
+        return "" if field in fields else f"{name} (text)" if field and is_product else name
+
+    declared = [
+        (k, v) for k, v in _properties(sheet.graph, item, 0) if not is_product or named(k) == k
     ]
     shared = [(_OPEN_GRAPH[key], value) for key, value in sheet.meta.items() if key in _OPEN_GRAPH]
     facts: dict[tuple[str, str], Fact] = {}
     for pairs, confidence, source in (
         (declared, _DECLARED, Source.STRUCTURED),
-        (printed, _PRINTED, Source.TABLE),
+        (sheet.pairs, _PRINTED, Source.TABLE),
         (shared, _DECLARED, Source.OPEN_GRAPH),
     ):
-        taken = {name for name, _ in facts} | _FIELD_NAMES.keys()
-        for name, value in pairs:
+        taken = {name for name, _ in facts}
+        for name, value in ((named(name), value) for name, value in pairs):
             if name and value and name.casefold() not in taken:
                 fact = Fact(name, value, confidence, source.value)
                 facts.setdefault((name.casefold(), value.casefold()), fact)

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from functools import lru_cache
+from json import JSONDecoder
 from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -15,9 +16,19 @@ from linkcrawl.analysis.facets.read.product.amounts import declared_amount
 from linkcrawl.analysis.facets.read.product.basket import Choice
 from linkcrawl.analysis.facets.read.product.evidence import Source
 from linkcrawl.analysis.facets.read.product.identity import words_in
-from linkcrawl.analysis.facets.read.product.markup import DECODER, Item, listed
+from linkcrawl.analysis.facets.read.product.markup import Item, decoder, is_json_ld, listed
+from linkcrawl.analysis.facets.read.product.option_index import (
+    INDEX_SIGN,
+    indexed_variants,
+    is_option_index,
+)
 from linkcrawl.analysis.facets.read.product.record import UNNAMED, Variant
-from linkcrawl.analysis.facets.read.product.statement import Statement, availability_of, text_of
+from linkcrawl.analysis.facets.read.product.statement import (
+    NO_OFFER,
+    Statement,
+    availability_of,
+    text_of,
+)
 
 # Keys in lower case and without underscores, the most telling first.
 _NAME = ("name", "title", "productname", "producttitle", "displayname", "itemname")
@@ -38,71 +49,72 @@ _VARIANTS = ("variants", "variations", "productvariants", "skus")
 _OPTIONS = ("selectedoptions", "options", "attributes")
 
 _OPENING = re.compile(r'\{\s*"|\[\s*\{\s*"')
+_NAMED = re.compile(r'"(?:name|title|productName)"\s*:\s*"([^"]{1,400})')
 _MOST_FAILURES = 20  # in one script. One with more is code, and each try may read far.
-_MOST_OBJECTS = 20_000
 _MOST_STATEMENTS = 4
-_ATTRIBUTES = "[data-product], [data-product-json], [data-product-data], [data-variants]"
 
 
 def embedded_state(
     tree: LexborHTMLParser, name: str, form: LexborNode | None, choices: Sequence[Choice]
 ) -> list[Statement]:
     """The objects that bear the product's name, and any list of variants on its basket form."""
-    wanted = words_in(name)
-    found = [
-        _statement(item, choices)
-        for source in _sources(tree, wanted)
-        for document in _documents(source)
-        for item in _named(document, wanted)
-    ]
+    scripts = (node.text() for node in tree.tags("script") if not is_json_ld(node))
+    texts = [text for text in scripts if 'rice"' in text]  # a key such as "price" or "salePrice"
+    found = [_statement(item, choices) for text in texts for item in _named(text, words_in(name))]
     for value in form.attributes.values() if form is not None else ():
-        found += [_statement({"variants": d}, choices) for d in _documents(value or "")]
-    useful = [s for s in found if s.offer != Variant() or s.variants]
+        found += [_statement({"variants": d}, choices) for d in _documents(value or "", decoder())]
+    indexes = [d for text in texts if INDEX_SIGN in text for d in _objects(text, is_option_index)]
+    if len(indexes) == 1:  # More are those of other products.
+        found.append(Statement(Source.STATE, variants=indexed_variants(indexes[0])))
+    useful = [s for s in found if s.offer != NO_OFFER or s.variants]
     return sorted(useful, key=lambda statement: -len(statement.variants))[:_MOST_STATEMENTS]
 
 
-def _sources(tree: LexborHTMLParser, name: frozenset[str]) -> Iterator[str]:
-    """The texts that are worth parsing. JSON may spell any letter outside ASCII as an escape."""
-    word = max((word for word in sorted(name) if word.isascii()), key=len, default="")
-    texts = [node.text() for node in tree.css('script:not([src]):not([type*="ld+json" i])')]
-    texts += [value or "" for node in tree.css(_ATTRIBUTES) for value in node.attributes.values()]
-    return (text for text in texts if name and "rice" in text and word in text.lower())
+def _named(source: str, name: frozenset[str]) -> list[Item]:
+    """The objects with this name. Those with options, whose names extend it, are its variants."""
+    # JSON may spell any letter outside ASCII as an escape.
+    plain = [word for word in name if word.isascii()]
+    texts = map(str.lower, _NAMED.findall(source)) if name else ()
+    if not any(all(word in text for word in plain) for text in texts):
+        return []
+    found = _objects(source, lambda item: _name_words(item, name) >= name)
+    variants = [
+        item
+        for item in found
+        if "sku" in item and item.keys() & {"options", "public_title"} and "variants" not in item
+    ]
+    own = [item for item in found if _name_words(item, name) == name and item not in variants]
+    return [*own, {"variants": variants}]
 
 
-def _documents(source: str) -> Iterator[Any]:
+def _objects(source: str, wanted: Callable[[Item], bool]) -> list[Item]:
+    """The wanted objects at any depth of a script's JSON, picked as the parser builds them."""
+    found = []
+
+    def pick(item: Item) -> Item:
+        if wanted(item):
+            found.append(item)
+        return item
+
+    deque(_documents(source, decoder(pick)), maxlen=0)
+    return found
+
+
+def _documents(source: str, parser: JSONDecoder) -> Iterator[Any]:
     position = failures = 0
     while failures < _MOST_FAILURES and (opening := _OPENING.search(source, position)):
-        position, failures = opening.end(), failures + 1
-        with suppress(ValueError, RecursionError):
-            document, position = DECODER.raw_decode(source, opening.start())
-            failures -= 1
-            yield document
-
-
-def _named(document: Any, name: frozenset[str]) -> Iterator[Item]:
-    """The outermost objects with this name. A list whose names all extend it is its variants."""
-    pending = [document]
-    for count, value in enumerate(pending):
-        if count > _MOST_OBJECTS:
-            return
-        if isinstance(value, dict) and _name_words(value, name) == name:
-            yield value
-        elif isinstance(value, list) and value and all(_is_variant(v, name) for v in value):
-            yield {"variants": value}
+        try:
+            document, position = parser.raw_decode(source, opening.start())
+        except (ValueError, RecursionError):
+            position, failures = opening.end(), failures + 1
         else:
-            inner = value.values() if isinstance(value, dict) else value
-            pending += [entry for entry in inner if isinstance(entry, dict | list)]
+            yield document
 
 
 def _name_words(item: Item, wanted: frozenset[str]) -> frozenset[str]:
     name = item.get("name") or item.get("title") or item.get("productName")
     long_enough = isinstance(name, str) and len(name) >= sum(map(len, wanted))
     return words_in(text_of(name)) if long_enough else frozenset()
-
-
-def _is_variant(value: Any, name: frozenset[str]) -> bool:
-    has_options = isinstance(value, dict) and ("options" in value or "public_title" in value)
-    return has_options and _name_words(value, name) >= name
 
 
 @lru_cache(4096)

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import lru_cache
 from typing import Any
 
 from linkcrawl.analysis.facets.read.product import words
@@ -34,6 +35,8 @@ _PHRASES = (
     (words.BACK_ORDER, "BackOrder"),
     (words.IN_STOCK, "InStock"),
 )
+_REMEMBERED = 4096  # Most of an item page's texts are on every one.
+_LONGEST_TEXT = 2_000  # enough for the address of a picture
 NO_OFFER = Variant()
 _NOTHING = frozenset(("null", "none", "undefined", "n/a", "-", "nan"))
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
@@ -79,6 +82,7 @@ def availability_of(text: str) -> str | None:
     return _BY_LETTERS.get(re.sub("[^a-z]", "", term(text).lower())) or phrased_availability(text)
 
 
+@lru_cache(_REMEMBERED)
 def phrased_availability(text: str) -> str | None:
     text = text.lower()
     return next((word for phrases, word in _PHRASES if phrases.search(text)), None)
@@ -101,4 +105,4 @@ def cheapest(offers: Iterable[Variant]) -> Variant:
 def _cleaned(text: str) -> str:
     for _ in range(2):  # Templates escape what was escaped already.
         text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
-    return squeeze(_UNSTORABLE.sub("", text))
+    return squeeze(_UNSTORABLE.sub("", text[:_LONGEST_TEXT]))

@@ -17,6 +17,7 @@ from linkcrawl.analysis.facets.read.product.statement import (
     phrased_availability,
     wait_for,
 )
+from linkcrawl.analysis.facets.read.product.text import LONGEST_PHRASE
 
 _REACH = 150  # pieces from the title
 _LEVELS = 3
@@ -62,9 +63,9 @@ def _stated(sheet: Sheet) -> Iterator[Claim[str]]:
 
 def _printed(sheet: Sheet) -> Iterator[Claim[str]]:
     scene = sheet.scene
-    for index in scene.nearby(_REACH, words.ABOUT_STOCK):
+    for index in scene.nearby(_REACH):
         piece = scene.text.pieces[index]
-        word = phrased_availability(piece)
+        word = phrased_availability(piece) if len(piece) <= LONGEST_PHRASE else None
         if word and _is_a_notice(scene, index):
             doubted = piece in scene.template and word != "InStock"
             weight = _weight(scene, index)

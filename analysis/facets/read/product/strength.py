@@ -28,7 +28,7 @@ _PRODUCT_TYPE = re.compile(r"(?:og:)?product(?:\.item)?", re.IGNORECASE)
 def strength(sheet: Sheet, prices: Pricing, stock: Verdict[str] | None) -> float:
     signs = (
         (_DECLARED, sheet.products),
-        (_SHARED_AS_PRODUCT, _PRODUCT_TYPE.fullmatch(sheet.meta.get("og:type", ""))),
+        (_SHARED_AS_PRODUCT, _is_shared_as_product(sheet)),
         (_BUTTON, sheet.button),
         (_SKU, has_labelled_sku(sheet)),
         (_STOCK_NOTICE, stock and Source.TEXT in stock.basis.source),
@@ -37,6 +37,11 @@ def strength(sheet: Sheet, prices: Pricing, stock: Verdict[str] | None) -> float
     odds = _PRIOR + sum(weight for weight, shown in signs if shown)
     odds += min(max(prices.prominence, 0), _MOST_PROMINENCE)
     return round(1 / (1 + math.exp(-odds)), 2)
+
+
+def _is_shared_as_product(sheet: Sheet) -> bool:
+    priced = any(s.offer.price for s in sheet.statements if s.source is Source.OPEN_GRAPH)
+    return priced or bool(_PRODUCT_TYPE.fullmatch(sheet.meta.get("og:type", "")))
 
 
 def _is_titled_by_a_card(scene: Scene) -> bool:

@@ -21,17 +21,18 @@ _INLINE = frozenset(
 _DIRECTION_MARKS = re.compile("[\u200b\u200e\u200f\u202a-\u202c\u2060\ufeff]")
 _LINES_APART = 4  # as two sibling blocks are
 _LONGEST_LINE = 8  # pieces, to each side
-_LONGEST_PHRASE = 90  # characters. A longer piece is prose, and no label or notice.
+LONGEST_PHRASE = 90  # characters. A longer piece is prose, and no label or notice.
 
 
 class Element:
     """One element, read when a piece inside it is first asked about."""
 
-    __slots__ = ("block", "marks", "node", "parent", "tag")
+    __slots__ = ("block", "depth", "marks", "node", "parent", "tag")
 
     def __init__(self, node: LexborNode, parent: Element | None) -> None:
         self.node = node
         self.parent = parent
+        self.depth: int = parent.depth + 1 if parent else 0
         self.tag = node.tag or ""
         self.marks = marks_of(self.tag, node.attributes)
         self.block: int = parent.block if parent and self.tag in _INLINE else node.mem_id
@@ -51,6 +52,7 @@ class Text:
     ) -> None:
         self.pieces = pieces
         self._holders = holders
+        self._searched: dict[tuple[str, range], set[int]] = {}
         self._elements = {} if root is None else {root.mem_id: Element(root, None)}
 
     @classmethod
@@ -89,32 +91,39 @@ class Text:
 
     def index_of(self, node: LexborNode) -> int | None:
         """The first piece inside an element."""
-        for inner in node.traverse():
-            if (index := self._first_pieces.get(inner.mem_id)) is not None:
-                return index
-        return None
+        found = (self._first_pieces.get(inner.mem_id) for inner in node.traverse())
+        return min((index for index in found if index is not None), default=None)
+
+    def holder(self, index: int) -> Element | None:
+        return self.element(self._holders[index]) if self._holders else None
 
     def around(self, index: int) -> Iterator[Element]:
         """The elements that hold a piece, innermost first."""
-        return self.element(self._holders[index]).upwards() if self._holders else iter(())
+        holder = self.holder(index)
+        return holder.upwards() if holder else iter(())
 
     def element(self, node: LexborNode) -> Element:
         unknown = []
         above: LexborNode | None = node
-        while above is not None and above.mem_id not in self._elements:
+        while above is not None and (element := self._elements.get(above.mem_id)) is None:
             unknown.append(above)
             above = above.parent
-        element = None if above is None else self._elements[above.mem_id]
         for inner in reversed(unknown):
             element = self._elements[inner.mem_id] = Element(inner, element)
-        return self._elements[node.mem_id]
+        assert element is not None
+        return element
 
     def steps(self, first: int, second: int) -> int:
-        """How many elements lie between two pieces. The end of a line counts as several."""
+        """How many elements lie between two pieces. A block counts as two."""
         if first == second or not self._holders:
             return 0 if first == second else _LINES_APART
-        one, other = set(self.around(first)), set(self.around(second))
-        return max(1, sum(1 if element.tag in _INLINE else 2 for element in one ^ other))
+        one, other, steps = self.holder(first), self.holder(second), 0
+        while one and other and one is not other:
+            if one.depth < other.depth:
+                one, other = other, one
+            steps += 1 if one.tag in _INLINE else 2
+            one = one.parent
+        return max(1, steps)
 
     def line(self, index: int) -> range:
         """The pieces that run on from this one, to either side, with no block between."""
@@ -131,13 +140,15 @@ class Text:
 
     def search(self, phrases: re.Pattern[str], span: range) -> set[int]:
         """The short pieces of a span in which a lower-case pattern is found."""
-        lines, starts = self._short_lines
-        found = phrases.finditer(lines, starts[span.start], starts[span.stop])
-        return {bisect_right(starts, match.end() - 1) - 1 for match in found}
+        if (key := (phrases.pattern, span)) not in self._searched:
+            lines, starts = self._short_lines
+            found = phrases.finditer(lines, starts[span.start], starts[span.stop])
+            self._searched[key] = {bisect_right(starts, match.end() - 1) - 1 for match in found}
+        return self._searched[key]
 
     @cached_property
     def _short_lines(self) -> tuple[str, list[int]]:
-        lines = [piece.lower() if len(piece) <= _LONGEST_PHRASE else "" for piece in self.pieces]
+        lines = [piece.lower() if len(piece) <= LONGEST_PHRASE else "" for piece in self.pieces]
         return "\n".join(lines), [0, *accumulate(len(line) + 1 for line in lines)]
 
     @cached_property

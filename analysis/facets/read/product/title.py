@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from heapq import nlargest
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser
@@ -10,13 +11,15 @@ from selectolax.lexbor import LexborHTMLParser
 from linkcrawl.analysis.facets.read.product.identity import SAME_NAME, Identity, words_in
 from linkcrawl.analysis.facets.read.product.marks import Mark
 from linkcrawl.analysis.facets.read.product.record import Known
-from linkcrawl.analysis.facets.read.product.text import Text, squeeze
+from linkcrawl.analysis.facets.read.product.text import Element, Text, squeeze
 
 # What adds to a heading's likeness to the page's other names, which is at most 1.
 _BY_LEVEL = {1: 0.5, 2: 0.2, 3: 0.1}
 _OUT_OF_PLACE = -0.4  # hidden, or in a menu
 _ON_EVERY_PAGE = -1.0  # the shop's own name
-_MOST_HEADINGS = 60
+_MOST_HEADINGS = 300  # Menus have many.
+_MOST_RIVALS = 5
+_MOST_RUNS = 6
 _LONGEST_NAME = 300
 _LEVELS = 6
 
@@ -30,26 +33,30 @@ class Heading(NamedTuple):
 
 def headings_of(tree: LexborHTMLParser, text: Text) -> list[Heading]:
     headings = []
-    for level in _BY_LEVEL:
-        for node in tree.css(f"h{level}")[:_MOST_HEADINGS]:
-            if (index := text.index_of(node)) is not None:
-                runs = [squeeze(inner.text_content) for inner in node.traverse(include_text=True)]
-                whole = squeeze(node.text())[:_LONGEST_NAME]
-                headings.append(Heading(whole, index, level, max(runs, key=len)))
+    for node in tree.css("h1, h2, h3")[:_MOST_HEADINGS]:
+        if (index := text.index_of(node)) is not None:
+            whole, level = squeeze(node.text())[:_LONGEST_NAME], int((node.tag or "")[1])
+            runs = text.pieces[index : index + _MOST_RUNS]
+            core = max((run for run in runs if run in whole), key=len, default="")
+            headings.append(Heading(whole, index, level, core))
     return headings
 
 
 def find_title(text: Text, headings: list[Heading], page: Identity, known: Known) -> Heading:
     """The heading that best fits the page's other names or, if none does, the text that does."""
 
-    def fit(heading: Heading) -> float:
+    def wording(heading: Heading) -> float:
         score = page.likeness(heading.text) + _BY_LEVEL.get(heading.level, 0)
-        score += _ON_EVERY_PAGE * (heading.text in known.template)
-        return score + _OUT_OF_PLACE * _is_out_of_place(text, heading)
+        return score + _ON_EVERY_PAGE * (heading.text in known.template)
 
-    best = max(headings, key=fit, default=Heading())
+    def best_of(rivals: list[Heading]) -> Heading:
+        leading = nlargest(_MOST_RIVALS, rivals, key=wording)
+        placed = ((wording(h) + _OUT_OF_PLACE * _is_out_of_place(text, h), h) for h in leading)
+        return max(placed, key=lambda pair: pair[0], default=(0, Heading()))[1]
+
+    best = best_of(headings)
     if page.likeness(best.text) < SAME_NAME or best.text in known.template:
-        best = max([best, *_like_the_name(text, page)], key=fit)
+        best = best_of([best, *_like_the_name(text, page)])
     return best._replace(text=best.core) if _core_is_the_name(best, page) else best
 
 
@@ -74,6 +81,11 @@ def _is_out_of_place(text: Text, heading: Heading) -> bool:
     if heading.position is None:
         return False
     near = list(text.around(heading.position))[:-1][:_LEVELS]
-    # A product's own <header> is common, and no sign of the site's.
-    furniture = any(e.marks & Mark.FURNITURE and e.tag != "header" for e in near)
-    return furniture or any(e.marks & (Mark.HIDDEN | Mark.LINK) for e in near)
+    return any(e.marks & (Mark.HIDDEN | Mark.LINK) or _is_furniture(e) for e in near)
+
+
+def _is_furniture(element: Element) -> bool:
+    """A product's own <header> is common. The site's leads to its home page."""
+    if element.tag == "header":
+        return element.node.css_matches('a[href="/"]')
+    return bool(element.marks & Mark.FURNITURE)

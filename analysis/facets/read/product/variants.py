@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from decimal import Decimal
-
 from linkcrawl.analysis.facets.read.product import currencies
 from linkcrawl.analysis.facets.read.product.basket import Choice, variants_of
+from linkcrawl.analysis.facets.read.product.pricing import Pricing
 from linkcrawl.analysis.facets.read.product.record import UNNAMED, Variant
-from linkcrawl.analysis.facets.read.product.statement import Statement
 
 
-def variants(
-    statements: Iterable[Statement], choices: list[Choice], price: Decimal | None, code: str | None
-) -> tuple[Variant, ...]:
+def variants(prices: Pricing, choices: list[Choice]) -> tuple[Variant, ...]:
     """The fullest list, with its gaps filled from the others. Failing any, the form's options."""
-    lists = sorted((s.variants for s in statements if len(s.variants) > 1), key=_fullness)
+    price = prices.price.value if prices.price else None
+    code = prices.currency.value if prices.currency else None
+    lists = sorted((s.variants for s in prices.statements if len(s.variants) > 1), key=_fullness)
     if not lists:
         return tuple(_rounded(variant, code) for variant in variants_of(choices, price))
     best = lists.pop()

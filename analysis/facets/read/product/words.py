@@ -16,7 +16,7 @@ def _entries(entries: str) -> str:
 
 
 def _anywhere(entries: str) -> re.Pattern[str]:
-    return re.compile(rf"(?m)(?<![{_LETTER}])(?:{_entries(entries)})(?![{_LETTER}])")
+    return re.compile(rf"(?m)(?<![{_LETTER}])(?=\w)(?:{_entries(entries)})(?![{_LETTER}])")
 
 
 def _ending(entries: str) -> re.Pattern[str]:
@@ -79,7 +79,7 @@ RANGE = re.compile(r"\s*(?:[-–—~〜～]|to|bis|à|a|до)\s*")
 
 # A list's first entry, which asks for a choice.
 PROMPT = _anywhere(r"""
-    ^\W*(?:please )?(?:select|choose|pick)(?: an?| your)?, (?:bitte )?(?:aus)?wählen, choisi\w+,
+    (?:please )?(?:select|choose|pick)(?: an?| your)?, (?:bitte )?(?:aus)?wählen, choisi\w+,
     sélectionne\w+, selecc?ion[ae]\w*, elige, escolha, scegli, seleziona, kies, välj, wybierz,
     vyberte, выберите
 """)
@@ -141,8 +141,6 @@ OTHER_VARIANTS = _anywhere(r"""
     disponível com (?:outras|diferentes) opções, met (?:andere|verschillende) opties,
     dostępny z (?:innymi|różnymi) opcjami
 """)
-_STATES = (DISCONTINUED, OUT_OF_STOCK, PRE_ORDER, BACK_ORDER, IN_STOCK)
-ABOUT_STOCK = re.compile("(?m)" + "|".join(state.pattern.removeprefix("(?m)") for state in _STATES))
 # A phrase about stock that is no statement of it: "Tell me when this is in stock".
 CONDITION = _anywhere(r"""
     image[nm]?s?, immagine, bild, photos?, sizes?, waitlist, if, when, once, back in, notify, may,

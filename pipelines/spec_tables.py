@@ -7,11 +7,9 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from linkcrawl.analysis.facets.read.product.markup import MAX_VALUE
-from linkcrawl.analysis.facets.read.product.text import squeeze
-
 MAX_PAIRS = 80
 MAX_NAME = 60
+MAX_VALUE = 300  # characters. A description is no attribute.
 _MAX_MARKUP = 2_000  # A cell with more is a page's layout,
 _MAX_LINKS = 3  # and one with more of these is a menu.
 _FIELD = re.compile("<(?:input|select)")
@@ -22,12 +20,16 @@ def table_pairs(tree: LexborHTMLParser) -> list[tuple[str, str]]:
         pair for node in tree.css("dt, tbody, label")[: 4 * MAX_PAIRS] for pair in _cells(node)
     )
     pairs = (
-        (squeeze(name.text(separator=" ")).rstrip(": "), squeeze(value.text(separator=" ")))
+        (_text(name).rstrip(": "), _text(value))
         for name, value in cells
         if _is_plain(value.html or "")
     )
     fitting = (p for p in pairs if 0 < len(p[0]) <= MAX_NAME and 0 < len(p[1]) <= MAX_VALUE)
     return list(dict.fromkeys(fitting))[:MAX_PAIRS]
+
+
+def _text(node: LexborNode) -> str:
+    return " ".join(node.text(separator=" ").split())
 
 
 def _is_plain(markup: str) -> bool:

@@ -18,8 +18,8 @@ NUMBER = re.compile(
     rf"""(?P<whole>
         \d{{1,3}} (?: (?P<group>[ .,'’٬]) \d{{3}} (?:(?P=group)\d{{3}})* )(?!\d)
       | \d{{1,2}} (?:,\d\d)+ ,\d{{3}}(?!\d)    # lakhs and crores
-      | \d+ )
-    (?: {_POINT}(?P<fraction>\d+) | [.,]\ (?P<spaced>\d\d)(?![\d%])(?=\ ?[^\w\s]|$|{SEAM})
+      | \d+ | (?<![\w.,])(?=\.\d\d(?![\d,])) )
+    (?: {_POINT}(?P<fraction>\d+) | [.,]\ (?P<spaced>\d\d)(?![\d%])(?![.,]\d)
       | {_POINT}[-–—]{{1,2}} | {SEAM}(?P<raised>\d\d)(?![\d%]|[.,]\d|\ %) )?""",
     re.VERBOSE,
 )
@@ -29,7 +29,7 @@ _NUMBER_AFTER = re.compile(rf"(?P<gap>(?:\.(?!\d\d?(?![\d,])))?{_GAP}){NUMBER.pa
 _RANGE_START = re.compile(
     rf"(?<![\d{_LETTER}]){NUMBER.pattern}(?P<dash>{_GAP}[-–—]{_GAP})$", re.VERBOSE
 )
-_CENTS_AFTER = re.compile(rf"{SEAM}?(\d\d)(?![\d%]|[., ]\d|{_GAP}[%€])")
+_CENTS_AFTER = re.compile(rf"{_GAP}(\d\d)(?![\d%]|[., ]\d|{_GAP}[%€])")
 _WORDS = sorted((sign for sign in currencies.CODES if re.match(f"[{_LETTER}]", sign)), key=len)
 _SYMBOLS = sorted(currencies.CODES.keys() - set(_WORDS))
 # A country may stand apart from its dollar sign: "US $5", "C $5".
@@ -83,7 +83,7 @@ def amount_of(number: re.Match[str], sign: str = "", raised: bool = True) -> Dec
     digits = "".join(_DIGIT.findall(whole))
     if len(digits) > _MOST_DIGITS:
         return None
-    return Decimal(f"{digits}.{fraction[:6]}" if fraction else digits)
+    return Decimal(f"0{digits}.{fraction[:6]}" if fraction else digits)
 
 
 def declared_amount(value: object) -> Decimal | None:
@@ -156,7 +156,13 @@ def _split_by_sign(
 ) -> Money | None:
     """The French way, with the sign for a point: "19€99"."""
     cents = _CENTS_AFTER.match(text, sign.end())
-    if sign[0] != "€" or not cents or before["fraction"] or before["raised"]:
+    if (
+        sign[0] != "€"
+        or not cents
+        or (cents[0][0] == " " and before["gap"])
+        or before["fraction"]
+        or before["raised"]
+    ):
         return None
     whole = amount_of(before)
     if whole is None or apart(before.start(), cents.start(1)) > _CENTS_APART:

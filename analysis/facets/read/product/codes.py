@@ -47,7 +47,12 @@ _ID_PARAMETER = re.compile(r"(?:p|prod|products?|item|goods|article)?_?(?:id|sku
 
 
 def sku(sheet: Sheet, is_product: bool) -> Verdict[str] | None:
-    claims = [*_printed(sheet), *_stated(sheet), *_on_the_form(sheet)]
+    # A page that shows one variant may print its code: the declared one, and a suffix.
+    stems = tuple(
+        f"{s.offer.sku}{joint}" for s in sheet.statements if s.offer.sku for joint in "-_"
+    )
+    printed = (claim for claim in _printed(sheet) if not claim.value.startswith(stems))
+    claims = [*printed, *_stated(sheet), *_on_the_form(sheet)]
     if not is_product:  # Whatever else a page is about, its "Model" or "ID" is no SKU.
         claims = [claim for claim in claims if claim.weight > _MARKED]
     claims += [Claim(c.value, _IN_THE_URL, Source.URL) for c in claims if _in_url(c.value, sheet)]

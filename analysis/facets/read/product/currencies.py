@@ -14,7 +14,7 @@ _PRINTED_CODES = """
     XAF XOF ZAR
 """.split()
 _SIGNS = {
-    "AED": "د.إ Dhs",
+    "AED": "د.إ درهم Dhs",
     "AMD": "֏",
     "ARS": "AR$",
     "AUD": "A$ AU$",
@@ -33,7 +33,7 @@ _SIGNS = {
     "DZD": "د.ج",
     "EGP": "ج.م جنيه E£",
     "EUR": "€ Euro Euros euro euros Eur eur",
-    "GBP": "£ ￡",
+    "GBP": "£ ￡ ₤",
     "GEL": "₾",
     "GHS": "₵ GH₵",
     "HKD": "HK$",
@@ -57,12 +57,12 @@ _SIGNS = {
     "NZD": "NZ$",
     "PEN": "S/",
     "PHP": "₱",
-    "PLN": "zł",
+    "PLN": "zł Zł zl pln",
     "QAR": "ر.ق",
     "RON": "lei Lei LEI",
-    "RSD": "din дин",
-    "RUB": "₽ руб Руб р.",
-    "SAR": "ر.س ريال ﷼ SR",
+    "RSD": "din дин Дин",
+    "RUB": "₽ руб Руб рублей рубля р. Р",
+    "SAR": "ر.س ريال ریال ﷼ SR",
     "SEK": "kr Kr :-",
     "SGD": "S$ SG$",
     "THB": "฿ บาท",
@@ -80,8 +80,8 @@ CODES = {code: code for code in _PRINTED_CODES} | {
     sign: code for code, signs in _SIGNS.items() for sign in signs.split()
 }
 # Signs that are a currency on one side of a number only: "R 250", but not "250 R".
-ONLY_BEFORE = frozenset(("R", "RM", "S/", "Fr.", "Tk"))
-ONLY_AFTER = frozenset("Ft kn đ din DT TL DH р. 元 円 원 :- Euro Euros euro euros".split())
+ONLY_BEFORE = frozenset(("R", "RM", "S/", "Tk"))
+ONLY_AFTER = frozenset("Ft kn đ din DT TL DH Р р. 元 円 원 :- Euro Euros euro euros".split())
 
 # For the code that a shared sign has above: what the sign means in other countries.
 _ELSEWHERE = {
@@ -94,7 +94,9 @@ _ELSEWHERE = {
     "RON": "md:MDL",
     "SAR": "qa:QAR om:OMR ir:IRR",
 }
-_SHARED_SIGNS = frozenset("$ ＄ kr Kr :- ¥ ￥ 元 Rs ₨ руб Руб р. lei Lei LEI ريال ﷼".split())
+_SHARED_SIGNS = frozenset(
+    "$ ＄ kr Kr :- ¥ ￥ 元 Rs ₨ руб Руб рублей рубля р. Р ریال lei Lei LEI ريال ﷼".split()
+)
 _DECIMALS = dict.fromkeys("CLP HUF IDR IRR IRT ISK JPY KRW PYG UGX VND XAF XOF".split(), 0) | (
     dict.fromkeys("BHD IQD JOD KWD LYD OMR TND".split(), 3)
 )

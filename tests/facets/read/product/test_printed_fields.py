@@ -84,6 +84,11 @@ def test_a_printed_sku_comes_before_a_declared_one_and_the_form_has_the_last():
     assert fields(page("<p>$60</p>", form='<input name="sku" value="T-2">'), "sku") == "T-2"
 
 
+def test_the_printed_sku_of_one_variant_is_not_the_products():
+    head = json_ld(product(60, sku="T-1"))
+    assert fields(page("<p>Reference T-1-S</p>", head), "sku") == "T-1"
+
+
 def test_a_printed_gtin_needs_its_check_digit():
     assert fields(page("<p>EAN: 4006381333931</p>"), "gtin") == "4006381333931"
     assert fields(page("<p>EAN: 4006381333932</p>"), "gtin") is None

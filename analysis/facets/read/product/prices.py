@@ -24,7 +24,7 @@ from linkcrawl.analysis.facets.read.product.marks import Mark
 from linkcrawl.analysis.facets.read.product.scene import Scene
 from linkcrawl.analysis.facets.read.product.text import SEAM, Text
 
-__all__ = ["CardPrices", "Tag", "card_prices", "has_price", "price_tags"]
+__all__ = ["SUPERSEDED", "CardPrices", "Tag", "card_prices", "has_price", "price_tags"]
 
 # What the look of a sum adds to the log-odds that it is the price.
 _MARK_WEIGHTS = {
@@ -36,7 +36,7 @@ _MARK_WEIGHTS = {
     Mark.HIDDEN: -3.0,  # not ruled out: a script may show it
     Mark.CONTROL: -2.0,
 }
-_SUPERSEDED = -4.0  # a lower price stands beside it
+SUPERSEDED = -4.0  # a lower price stands beside it
 _REDUCED = 0.7  # it is that lower price
 _NO_SIGN = -1.0
 _IN_PROSE = -2.5
@@ -52,7 +52,7 @@ _MARKED_GAP = 120  # characters between a former price and today's, when it is m
 _BARE_GAP = 12  # the same when it is not: room for a badge or a word
 _DEEPEST_CUT = Decimal("0.05")  # Below this share of a price, the sum beside it is something else.
 _LONE_NUMBER = re.compile(r"[\d .,']+-?|[\d .,']+[.,]\d\d [^\d%]{1,5}")
-_MINUS = re.compile(rf"(?:^|[\s(])[-−–]{SEAM}?$")
+_MINUS = re.compile(r"(?:^|[\s(])[-−–]$")
 
 
 @dataclass(slots=True)
@@ -67,10 +67,15 @@ class Tag:
     superseded: bool = False  # it is such a higher price, or the top of a range
 
     @property
+    def looks_former(self) -> bool:
+        """Whether its own markup or label bears out that it is superseded."""
+        return self.superseded and bool(self.marks & (Mark.STRUCK | Mark.FORMER))
+
+    @property
     def weight(self) -> float:
         """The log-odds that this is a price to pay, by its look alone."""
         weight = sum(weight for mark, weight in _MARK_WEIGHTS.items() if self.marks & mark)
-        weight += _SUPERSEDED * self.superseded + _IN_PROSE * self.in_prose
+        weight += SUPERSEDED * self.superseded + _IN_PROSE * self.in_prose
         return weight + _NO_SIGN * (not self.money.sign) + _REDUCED * bool(self.former)
 
 
@@ -143,28 +148,30 @@ def _unsigned(scene: Scene, span: range, signed: list[Money]) -> Iterator[Money]
 
 def _tag(scene: Scene, money: Money, previous_end: int, next_start: int) -> Tag:
     text = scene.text
-    index, last = text.index_at(money.start), text.index_at(money.end - 1)
-    # The digits, and not the sign, are in the element that is named for the price.
-    near = scene.marks(index, _LEVELS) | scene.marks(last, _LEVELS)
-    marks = near | scene.marks(index) & Mark.HIDDEN
-    start = max(previous_end, money.start - _CONTEXT)
-    line_start, line_end = (
-        text.starts[text.line(index).start],
-        text.starts[text.line(last).stop] - 1,
-    )
-    label = text.whole[start : money.start].lower()
-    before = label[max(0, line_start - start) :]
+    first, last = text.index_at(money.start), text.index_at(money.end - 1)
+    # The digits, and not the sign, may be in the element that is named for the price.
+    marks = scene.marks(first, _LEVELS) | scene.marks(last, _LEVELS)
+    marks |= scene.marks(first) & Mark.HIDDEN
+    lead = text.whole[max(previous_end, money.start - _CONTEXT) : money.start].lower()
+    line_end = text.starts[text.line(last).stop] - 1
     after = text.whole[money.end : min(next_start, line_end, money.end + _CONTEXT)].lower()
-    if label.rstrip().endswith(":"):  # A label may have a line or a cell of its own.
-        before = label.rstrip().rpartition(SEAM)[2] if not before.strip() else before
+    before = _label(lead, money.start - text.starts[text.line(first).start])
     worded = _worded(before.replace(SEAM, " "), after.replace(SEAM, " "))
     if worded & Mark.FORMER or marks & Mark.STRUCK:  # A former price may stand with the saving.
         marks &= ~Mark.EXTRA
-    marks |= worded
-    if _MINUS.search(label) and not (start == previous_end > 0 and words.RANGE.fullmatch(label)):
-        marks |= Mark.EXTRA if label[-1] != SEAM else 0
-    in_prose = sum(map(str.isalpha, text.pieces[index][: 4 * _PROSE])) > _PROSE
-    return Tag(money, index, marks, in_prose)
+    ends_a_range = previous_end > 0 and words.RANGE.fullmatch(lead)
+    if _MINUS.search(lead) and not ends_a_range:
+        marks |= Mark.EXTRA
+    in_prose = sum(map(str.isalpha, text.pieces[first][: 4 * _PROSE])) > _PROSE
+    return Tag(money, first, marks | worded, in_prose)
+
+
+def _label(lead: str, on_the_line: int) -> str:
+    """What leads up to a sum on its own line or, ending in a colon, on the line before."""
+    own = lead[max(0, len(lead) - on_the_line) :]
+    if not own.strip() and lead.rstrip().endswith(":"):
+        return lead.rstrip().rpartition(SEAM)[2]
+    return own
 
 
 def _worded(before: str, after: str) -> int:

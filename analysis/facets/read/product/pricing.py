@@ -12,7 +12,7 @@ from linkcrawl.analysis.facets.read.product import currencies, words
 from linkcrawl.analysis.facets.read.product.amounts import declared_amount, find_money
 from linkcrawl.analysis.facets.read.product.evidence import Claim, Source, Verdict, claims_of, weigh
 from linkcrawl.analysis.facets.read.product.marks import Mark
-from linkcrawl.analysis.facets.read.product.prices import Tag, former_price, price_tags
+from linkcrawl.analysis.facets.read.product.prices import SUPERSEDED, Tag, former_price, price_tags
 from linkcrawl.analysis.facets.read.product.record import Variant
 from linkcrawl.analysis.facets.read.product.scene import CLOSE, Scene
 from linkcrawl.analysis.facets.read.product.sheet import Sheet
@@ -24,7 +24,7 @@ _SETTLED = 2.5  # unless one of this weight is close to it
 _AT_THE_TITLE = 1.8
 _PER_DOUBLING = -0.6  # of its distance from the title or the basket button
 _NEAR = 12  # pieces, within which distance hardly counts
-_NOT_THE_FIRST = -1.2  # a likely price stands nearer
+_NOT_THE_FIRST, _MOST_NEARER = -0.7, 3  # for each likely price that stands nearer, up to so many
 _ELSEWHERE = -5.0
 _IN_A_LINK = -1.5
 _ON_EVERY_PAGE = -2.5  # not ruled out: all of a shop's items may cost the same
@@ -54,9 +54,8 @@ class Pricing(NamedTuple):
 
 def pricing(sheet: Sheet) -> Pricing:
     weighed = _weighed_tags(sheet)
-    shown = {tag.money.amount for tag, _ in weighed}
     declared = {s.offer.price for s in sheet.statements if s.source is not Source.STATE}
-    statements = [_rescaled(statement, shown, declared) for statement in sheet.statements]
+    statements = [_rescaled(statement, weighed, declared) for statement in sheet.statements]
     stated = [
         Claim(lowest, weight, statement.source)
         for statement, (_, weight) in zip(statements, sheet.stated(), strict=True)
@@ -92,20 +91,23 @@ def _rounded(price: Verdict[Decimal], currency: Verdict[str] | None) -> Verdict[
 def _weighed_tags(sheet: Sheet) -> Weighed:
     """The sums that may be this product's, each with the log-odds that it is the price."""
     close = _weighed_within(sheet, CLOSE)
-    is_settled = any(weight >= _SETTLED for _, weight in close)
+    stated = {statement.offer.price for statement in sheet.statements} - {None}
+    is_settled = any(weight >= _SETTLED for _, weight in close) and (
+        not stated or any(tag.money.amount in stated for tag, _ in close)
+    )
     return close if is_settled else _weighed_within(sheet, _REACH)
 
 
 def _weighed_within(sheet: Sheet, reach: int) -> Weighed:
     scene = sheet.scene
     tags = price_tags(scene, scene.within(reach))
-    weighed, likely = [], None
+    weighed: Weighed = []
+    likely: set[Decimal] = set()
     for tag in sorted(tags, key=lambda tag: scene.distance(tag.position)):
-        weight = tag.weight + _place_weight(sheet, tag.position)
-        if likely is not None and likely != tag.money.amount:
-            weight += _NOT_THE_FIRST
-        elif weight > 0:
-            likely = tag.money.amount
+        nearer = min(len(likely - {tag.money.amount}), _MOST_NEARER)
+        weight = tag.weight + _place_weight(sheet, tag.position) + _NOT_THE_FIRST * nearer
+        if weight > 0:
+            likely.add(tag.money.amount)
         weighed.append((tag, weight))
     return weighed
 
@@ -135,8 +137,10 @@ def _printed_claims(weighed: Weighed, stated: set[Decimal]) -> Iterator[Claim[De
     for tag, weight in weighed:
         if tag.money.amount not in stated:
             yield Claim(tag.money.amount, weight, Source.TEXT)
-        elif tag.superseded:
+        elif tag.looks_former:
             yield Claim(tag.money.amount, _DISOWNED, Source.TEXT)
+        elif tag.superseded:  # The lower sum beside it is then more likely no price.
+            yield Claim(tag.money.amount, max(weight - SUPERSEDED, _SEEN), Source.TEXT)
         elif not tag.marks & (Mark.EXTRA | Mark.STRUCK):
             yield Claim(tag.money.amount, max(weight, _SEEN), Source.TEXT)
 
@@ -152,14 +156,15 @@ def _table_claims(sheet: Sheet) -> list[Claim[Decimal]]:
     return claims_of(amounts, _IN_A_TABLE, Source.TABLE)
 
 
-def _rescaled(
-    statement: Statement, shown: set[Decimal], declared: set[Decimal | None]
-) -> Statement:
+def _rescaled(statement: Statement, weighed: Weighed, declared: set[Decimal | None]) -> Statement:
     """A statement in the units in which one of its prices is printed or declared."""
     is_state = statement.source is Source.STATE
-    witnessed = shown | declared if is_state else shown
-    prices = [offer.price for offer in (statement.offer, *statement.variants) if offer.price]
+    likely = {tag.money.amount for tag, weight in weighed if weight > 0}
+    witnessed = likely | declared if is_state else likely
+    prices = {offer.price for offer in (statement.offer, *statement.variants) if offer.price}
     scale = next((s for s in _SCALES if any(price * s in witnessed for price in prices)), None)
+    if any(tag.money.amount in prices for tag, _ in weighed):
+        return statement
     if scale is None:  # A script's whole number, with no witness, may as well be cents as not.
         in_doubt = is_state and all(price == price.to_integral_value() for price in prices)
         scale = Decimal(not in_doubt)

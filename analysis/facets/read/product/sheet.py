@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import urljoin
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -23,6 +23,7 @@ from linkcrawl.analysis.facets.read.product.record import Known
 from linkcrawl.analysis.facets.read.product.scene import Scene
 from linkcrawl.analysis.facets.read.product.state import embedded_state
 from linkcrawl.analysis.facets.read.product.statement import Statement
+from linkcrawl.analysis.facets.read.product.template import template_of
 from linkcrawl.analysis.facets.read.product.text import Text, squeeze
 from linkcrawl.analysis.facets.read.product.title import Heading, find_title, headings_of
 from linkcrawl.pipelines.items import Page
@@ -89,6 +90,8 @@ class Contents:
 class Sheet:
     def __init__(self, page: Contents, known: Known) -> None:
         self.url, self.base, self.language = page.url, page.base, page.language
+        if known.template:
+            known = replace(known, template=template_of(page.text, known.template))
         self.known, self.meta = known, page.meta
         self.pairs = [(squeeze(name).rstrip(": "), squeeze(value)) for name, value in page.pairs]
         self.graph, shared = schema.Graph(page.items), open_graph(page.meta)

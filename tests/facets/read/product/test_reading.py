@@ -80,6 +80,15 @@ def test_what_every_item_page_has_is_not_the_items():
     assert fields(item(60), "price", "sku", "image", template=template) == ("60.00", None, None)
 
 
+def test_a_best_seller_keeps_its_name_and_price():
+    def item(number):
+        best = "<footer><b>Throw 60</b><b>$60.00</b></footer>"
+        return page(f"<p>${number}.00</p>", name=f"Throw {number}") + best
+
+    template = learn_template(LexborHTMLParser(item(number)) for number in (11, 12, 13))
+    assert fields(item(60), "name", "price", template=template) == ("Throw 60", "60.00")
+
+
 def test_two_pages_or_copies_of_one_teach_no_template():
     pages = [page(name=name) for name in ("A", "B", "B")]
     assert learn_template(map(LexborHTMLParser, pages)) == frozenset()

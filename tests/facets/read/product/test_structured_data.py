@@ -94,6 +94,11 @@ def test_a_declared_price_is_taken_in_the_units_that_are_printed(declared, price
     assert fields(page("<p>$ 2.449</p>", json_ld(product(declared))), "price") == price
 
 
+@pytest.mark.parametrize("body", ["<p>Free shipping over $50</p>", "<p>$5,000 $417</p>"])
+def test_a_stray_sum_does_not_unseat_a_declared_price(body):
+    assert fields(page(body, json_ld(product(5000))), "price", "regular_price") == ("5000.00", None)
+
+
 def test_a_price_of_zero_is_none():
     assert fields(page(head=json_ld(product("0.00"))), "price", "currency") == (None, None)
 

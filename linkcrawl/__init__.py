@@ -13,7 +13,13 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from linkcrawl.addon import Addon
     from linkcrawl.analysis.mapping.options import MapOptions
-    from linkcrawl.analysis.mapping.records import Decisions, Records, RecordSource, read_decisions
+    from linkcrawl.analysis.mapping.records import (
+        Decisions,
+        Records,
+        RecordSource,
+        read_decisions,
+        read_start_urls,
+    )
     from linkcrawl.api.attributes import Attributes
     from linkcrawl.api.matches import Explanation, Matches
     from linkcrawl.api.store import Store
@@ -45,6 +51,7 @@ __all__ = [
     "Store",
     "page_item",
     "read_decisions",
+    "read_start_urls",
 ]
 
 _MODULES = {
@@ -55,6 +62,7 @@ _MODULES = {
         "Records",
         "RecordSource",
         "read_decisions",
+        "read_start_urls",
     ),
     "linkcrawl.api.attributes": ("Attributes",),
     "linkcrawl.api.matches": ("Explanation", "Matches"),

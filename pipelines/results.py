@@ -36,6 +36,19 @@ class MappingRow(NamedTuple):
     candidates: str = ""  # other records that fit, as "id: name", joined by " | "
 
 
+class RecordRow(NamedTuple):
+    """One row of the user's table, and its page."""
+
+    record_id: str
+    record: str
+    url: str  # empty unless matched
+    status: str  # "matched", "ambiguous" or "none"
+    confidence: float
+    evidence: str  # without a page, it opens with the reason
+    profile: str = ""
+    candidates: str = ""  # other pages that fit, joined by " | "
+
+
 Row = TypeVar("Row", AttributeRow, MappingRow)
 
 

@@ -28,7 +28,7 @@ class ClusterReader(Reader):
     def __init__(self, local: Reader, client: Client, folder: Path) -> None:
         super().__init__(local.rows, local.crawl)
         self._client = client
-        self._folder = folder
+        self._folder = self.shared_folder = folder
         self.workers = max(1, sum(client.nthreads().values()))  # type: ignore[no-untyped-call]
 
     def map(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property, partial
 from itertools import pairwise
 from weakref import WeakKeyDictionary
@@ -77,6 +77,15 @@ class SiteGraph:
         known[self.stored.pages] = True
         return np.flatnonzero(known)
 
+    def pages_among(self, nodes: Sequence[int]) -> list[int]:
+        pages: list[int] = np.intersect1d(self.pages, np.array(nodes, np.int64)).tolist()
+        return pages
+
+    def anchors_from(self, source: int) -> set[str]:
+        """The texts of a page's links."""
+        _, links = self.stored.links_of([source])
+        return {self.anchors[anchor].text for anchor in self.stored.anchor_ids[links].tolist()}
+
     def anchors_to(self, target: int) -> list[str]:
         """The text of every link to a page."""
         links = self.links[self.offsets[target] : self.offsets[target + 1]]
@@ -104,7 +113,7 @@ class SiteGraph:
 LinkPath = tuple[Path, list[str]]  # its pages, and the anchors between them
 
 
-def steps_of(path: LinkPath, urls: Sequence[str]) -> list[dict[str, str]]:
+def steps_of(path: LinkPath, urls: Sequence[str] | Mapping[int, str]) -> list[dict[str, str]]:
     """Each page of a path with the anchor that leads to it, which for the first is empty."""
     nodes, anchors = path
     return [{"url": urls[n], "anchor": a} for n, a in zip(nodes, ["", *anchors], strict=True)]

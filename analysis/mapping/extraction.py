@@ -10,17 +10,13 @@ from http import HTTPStatus
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from linkcrawl.analysis.mapping.keys.types import emails_in
 from linkcrawl.pipelines.errors import InputError
 from linkcrawl.pipelines.items import Page
 from linkcrawl.pipelines.results import MappingRow, Outcome
 from linkcrawl.pipelines.store import Reader
 from linkcrawl.pipelines.urls import user_url
 
-_EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@(?:[^\W_][\w-]{0,62}\.){1,8}[^\W\d_]{2,24}\b")
-# "ann [at] example [dot] edu", and "ann at cs dot example dot edu".
-_BRACKETED_AT = re.compile(r" ?[\[({<] ?(?:at|@) ?[\])}>] ?", re.IGNORECASE)
-_BRACKETED_DOT = re.compile(r" ?[\[({<] ?(?:dot|\.) ?[\])}>] ?", re.IGNORECASE)
-_SPELLED_EMAIL = re.compile(r"\b([\w.]{1,64}) at ((?:[\w.-]{1,63} dot ){1,8}[a-z]{2,6})\b", re.I)
 _PHONE = re.compile(
     r"(?<![\w/+.-])(?:\+\d{1,3}(?:[ .-]?\(?\d\)?){6,13}"  # international
     r"|(?:1[ .-])?(?:\(\d{3}\)[ .-]?|\d{3}[ ./-])\d{3}[ .-]\d{4})(?![\d-])"  # North American
@@ -152,10 +148,7 @@ def _contacts(page: Page, scheme: str) -> list[str]:
 
 
 def _emails(page: Page) -> list[str]:
-    text = "\n".join([page.text, *_contacts(page, "mailto:")])
-    text = _BRACKETED_DOT.sub(".", _BRACKETED_AT.sub("@", text))
-    text = _SPELLED_EMAIL.sub(lambda m: f"{m[1]}@{re.sub('(?i) dot ', '.', m[2])}", text)
-    return [address.lower().lstrip(".") for address in _EMAIL.findall(text)]
+    return emails_in("\n".join([page.text, *_contacts(page, "mailto:")]))
 
 
 def _phones(page: Page) -> list[str]:

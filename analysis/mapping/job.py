@@ -4,18 +4,22 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict
-from typing import Any
+from typing import Any, NamedTuple
 
 from linkcrawl.analysis.graph.site import SiteGraph
-from linkcrawl.analysis.mapping.baselines import map_by_anchors
-from linkcrawl.analysis.mapping.combined.method import map_by_evidence
+from linkcrawl.analysis.mapping.by_record import summary_by_record
+from linkcrawl.analysis.mapping.combined import map_by_evidence
 from linkcrawl.analysis.mapping.decisions import Decisions, accepted_finding
+from linkcrawl.analysis.mapping.domains.choice import AUTO, AUTO_FOR_ITEMS
 from linkcrawl.analysis.mapping.findings import Finding
 from linkcrawl.analysis.mapping.index.cache import open_catalogue
 from linkcrawl.analysis.mapping.index.catalogue import Catalogue
 from linkcrawl.analysis.mapping.options import MapOptions
-from linkcrawl.analysis.mapping.records import Records, RecordSource, load_records
+from linkcrawl.analysis.mapping.paper.baselines import map_by_anchors
+from linkcrawl.analysis.mapping.records import Records, RecordSource
+from linkcrawl.analysis.mapping.scoring.site_ties import check_site_ties
 from linkcrawl.pipelines.errors import InputError
 from linkcrawl.pipelines.gc_pause import collector_paused
 from linkcrawl.pipelines.progress import Progress
@@ -23,8 +27,14 @@ from linkcrawl.pipelines.results import MappingRow, Outcome
 from linkcrawl.pipelines.store import Reader
 
 STATUSES = ("matched", "ambiguous", "none")
-_KIND_NAMES = {"person": "people's names", "title": "titles", "text": "plain text"}
-_LISTED_OPTIONS = ("destinations", "accepted", "rejected", "cache_dir")
+_LISTED_OPTIONS = ("destinations", "accepted", "rejected", "site_labels", "cache_dir")
+
+
+class _NamedPages(NamedTuple):
+    """The pages of the URLs that the user gave."""
+
+    destinations: dict[str, int | None] | None  # None if the user chose none
+    decided: dict[str, int]
 
 
 @collector_paused()
@@ -33,57 +43,69 @@ def map_pages(
     records: RecordSource | Records,
     options: MapOptions,
     progress: Progress | None = None,
+    *,
+    of_items: bool = False,
 ) -> Outcome[MappingRow]:
-    """Map the crawl's pages to records. Given destinations get a row each, in their order."""
+    """Map the crawl's pages to records. Given destinations get a row each, in their order.
+
+    `of_items` says that the destinations are a shop's items.
+    """
     progress = progress or (lambda stage, done, total: None)
     progress("Indexing records", 0, None)
-    catalogue, cached = _catalogue(records, options, reader)
+    catalogue, notes = _catalogue(records, options, of_items)
+    notes += check_site_ties(catalogue.records, reader.crawl.start_urls, options)
     progress("Loading links", 0, None)
-    site = SiteGraph.of(reader)
-    decisions = Decisions.of(options, site.stored, catalogue)
-    given = _given_destinations(site, options)
+    ((given, decided),) = reader.map(_named_pages, [options])
+    decisions = Decisions.of(options, decided, catalogue)
     nodes = None if given is None else sorted({n for n in given.values() if n is not None})
 
     if options.method == "combined":
-        findings = map_by_evidence(reader, catalogue, nodes, options, decisions, progress)
+        findings, fitted = map_by_evidence(reader, catalogue, nodes, options, decisions, progress)
+        notes += fitted
     else:
-        nodes = _linked_pages(site) if nodes is None else nodes
         findings = map_by_anchors(reader, catalogue, nodes, options, decisions, progress)
     for node, record in decisions.accepted.items():
         findings[node] = accepted_finding(record, findings.get(node))
 
-    by_url = _by_url(findings, given, site, decisions)
-    table, urls = catalogue.records, site.urls
+    named = sorted({*findings, *(node for each in findings.values() for node in each.pages())})
+    urls = dict(zip(named, reader.urls(named), strict=True))
+    by_url, table = _by_url(findings, given, urls, decisions), catalogue.records
     rows = [finding.row(url, table, urls) for url, finding in by_url.items()]
-    counts = Counter(row.status for row in rows)
-    summary: dict[str, Any] = {"records": len(table), "destinations": len(rows)}
-    summary |= {status: counts[status] for status in STATUSES}
     return Outcome(
         method=options.method,
         rows=rows,
         options={k: v for k, v in asdict(options).items() if k not in _LISTED_OPTIONS and v != ()},
-        notes=[*table.notes, *decisions.notes, *_notes(catalogue, options, given, cached)],
-        summary=summary | {"kind": catalogue.comparer.kind},
+        notes=[*table.notes, *decisions.notes, *notes, *_notes_on_destinations(given or {})],
+        summary=_summary(rows, by_url, catalogue, decisions),
         details={url: finding.details(table, urls) for url, finding in by_url.items()},
     )
 
 
 def _catalogue(
-    records: RecordSource | Records, options: MapOptions, reader: Reader
-) -> tuple[Catalogue, bool]:
+    records: RecordSource | Records, options: MapOptions, of_items: bool
+) -> tuple[Catalogue, list[str]]:
+    kind = AUTO_FOR_ITEMS if of_items and options.kind == AUTO else options.kind
     if isinstance(records, Records):
-        return Catalogue(records, options.kind), False
-    if reader.workers > 1:  # The workers index their own shards.
-        return Catalogue(load_records(records), options.kind), False
-    return open_catalogue(records, options.kind, options.cache_dir)
+        catalogue, cached = Catalogue(records, kind), False
+    else:
+        catalogue, cached = open_catalogue(records, kind, options.cache_dir)
+    notes = []
+    if options.method == "combined" and options.kind == AUTO:
+        column, label = catalogue.records.column, catalogue.domain.label
+        notes.append(f"Compared {column!r} as {label}; --kind overrides that.")
+    if cached:
+        notes.append("The records are unchanged, so their saved index was used.")
+    return catalogue, notes
 
 
-def _linked_pages(site: SiteGraph) -> list[int]:
-    return sorted(set(site.pages.tolist()) - set(site.stored.starts.tolist()))
+def _named_pages(reader: Reader, options: MapOptions) -> _NamedPages:
+    """This needs the whole graph, so it runs where the pages are read."""
+    site = SiteGraph.of(reader)
+    decided = site.stored.nodes(url for url, _ in (*options.accepted, *options.rejected))
+    return _NamedPages(_given_destinations(site, options), decided)
 
 
 def _given_destinations(site: SiteGraph, options: MapOptions) -> dict[str, int | None] | None:
-    """The page of each URL that the user chose, or None if the user chose none."""
     given: dict[str, int | None]
     if options.destinations is not None:
         known = site.stored.nodes(options.destinations)
@@ -106,36 +128,48 @@ def _given_destinations(site: SiteGraph, options: MapOptions) -> dict[str, int |
 
 
 def _by_url(
-    findings: dict[int, Finding],
-    given: dict[str, int | None] | None,
-    site: SiteGraph,
+    findings: Mapping[int, Finding],
+    given: Mapping[str, int | None] | None,
+    urls: Mapping[int, str],
     decisions: Decisions,
 ) -> dict[str, Finding]:
     elsewhere = {url: accepted_finding(record) for url, record in decisions.elsewhere.items()}
     if given is None:
-        found = {site.urls[node]: finding for node, finding in findings.items()} | elsewhere
+        found = {urls[node]: finding for node, finding in findings.items()} | elsewhere
         return dict(
             sorted(found.items(), key=lambda pair: (STATUSES.index(pair[1].status), pair[0]))
         )
     unknown = Finding(reason="the crawl neither holds nor links to this page")
+    off_site = Finding(reason="it is on another site")
     return {
-        url: elsewhere.get(url, unknown) if node is None else findings[node]
+        url: elsewhere.get(url, unknown) if node is None else findings.get(node, off_site)
         for url, node in given.items()
     }
 
 
-def _notes(
-    catalogue: Catalogue, options: MapOptions, given: dict[str, int | None] | None, cached: bool
-) -> list[str]:
-    notes = []
-    if options.method == "combined" and options.kind == "auto":
-        kind = _KIND_NAMES[catalogue.comparer.kind]
-        notes.append(f"Compared {catalogue.records.column!r} as {kind}; --kind overrides that.")
-    if cached:
-        notes.append("The records are unchanged, so their saved index was used.")
-    if missing := [url for url, node in (given or {}).items() if node is None]:
-        notes.append(
+def _summary(
+    rows: list[MappingRow],
+    by_url: Mapping[str, Finding],
+    catalogue: Catalogue,
+    decisions: Decisions,
+) -> dict[str, Any]:
+    table, counts = catalogue.records, Counter(row.status for row in rows)
+    return {
+        "records": len(table),
+        "destinations": len(rows),
+        **{status: counts[status] for status in STATUSES},
+        "kind": catalogue.domain.kind,
+        "by_record": summary_by_record(zip(rows, by_url.values(), strict=True), table, decisions),
+        "rejected": [
+            {"url": url, "record_id": table.ids[record], "record": table.names[record]}
+            for record, url in decisions.rejected_pairs
+        ],
+    }
+
+
+def _notes_on_destinations(given: Mapping[str, int | None]) -> Iterator[str]:
+    if missing := [url for url, node in given.items() if node is None]:
+        yield (
             f"Destinations that the crawl neither holds nor links to: {len(missing):,}, such as "
             f"{missing[0]}. A deeper crawl may reach them."
         )
-    return notes

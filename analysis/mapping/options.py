@@ -11,8 +11,8 @@ from linkcrawl.pipelines.errors import InputError
 
 METHODS: Final = ("combined", "paper", "adjacent")
 PATH_KINDS: Final = ("loopless", "shortest")
-NAME_KINDS: Final = ("auto", "person", "title", "text")
-EVIDENCE_KINDS: Final = ("anchors", "paths", "cards", "images", "page", "url", "context")
+NAME_KINDS: Final = ("auto", "person", "title", "organisation", "product", "text")
+EVIDENCE_KINDS: Final = ("anchors", "paths", "cards", "images", "page", "url", "keys", "context")
 
 DEFAULT_K: Final = 10  # the paper's choice
 DEFAULT_LAMBDA: Final = 1.0  # the paper's choice: always take the closest record
@@ -36,6 +36,8 @@ class MapOptions:
     rejected: tuple[tuple[str, str], ...] = ()  # an empty id rejects every record for the page
     without: tuple[str, ...] = ()  # kinds of evidence to leave out, to measure what they add
     cache_dir: Path | None = None  # where record indexes are kept; None keeps none
+    on_site: bool = False  # match no page beyond the crawl's own sites
+    site_labels: tuple[tuple[str, str], ...] = ()  # (start URL, what the site column calls it)
 
     def __post_init__(self) -> None:
         _one_of("--method", self.method, METHODS)
@@ -43,6 +45,8 @@ class MapOptions:
         _one_of("--kind", self.kind, NAME_KINDS)
         for kind in self.without:
             _one_of("A kind of evidence", kind, EVIDENCE_KINDS)
+        if self.on_site and self.method != "combined":
+            raise InputError("--on-site is for the default method.")
         if self.k < 1:
             raise InputError(f"-k must be at least 1, not {self.k}.")
         _share("--lambda", self.max_distance)

@@ -20,7 +20,7 @@ from rapidfuzz import fuzz, process, utils
 
 from benchmarks.measuring import Figure, speedup, timed
 from benchmarks.speed.campus import NAMES, invented_names
-from linkcrawl.analysis.mapping.combined.recognition import RECORDS_PER_NAME
+from linkcrawl.analysis.mapping.evidence.lookup import RECORDS_PER_NAME
 from linkcrawl.analysis.mapping.index.catalogue import Catalogue
 from linkcrawl.analysis.mapping.records import Records
 
@@ -42,7 +42,7 @@ def sorted_words(text: str) -> str:
 
 
 def best_by_index(catalogue: Catalogue, anchors: list[str]) -> list[int]:
-    found = catalogue.find(anchors, RECORDS_PER_NAME).records
+    found = catalogue.find(anchors, RECORDS_PER_NAME)
     names = iter(
         catalogue.records.names.array.take([r for rows in found for r in rows]).to_pylist()
     )

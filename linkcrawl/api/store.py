@@ -14,6 +14,7 @@ from linkcrawl.analysis.mapping.extraction import extract_columns, parse_fields
 from linkcrawl.analysis.mapping.options import MapOptions
 from linkcrawl.api.attributes import Attributes
 from linkcrawl.api.fallback import passed_over
+from linkcrawl.api.with_attributes import add_attributes, among_items
 from linkcrawl.crawling import CrawlOptions, CrawlSummary, run_crawl
 from linkcrawl.locations import cache_folder, default_store
 from linkcrawl.pipelines.errors import InputError, LinkcrawlError
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     import networkx
 
     from linkcrawl.analysis.mapping.records import Records, RecordSource
+    from linkcrawl.analysis.mapping.records.frame import Frame
     from linkcrawl.api.matches import Matches
 
 _FITTING_KINDS = {"attributes": ("facets", "import"), "map": ("site", "import")}
@@ -113,17 +115,19 @@ class Store:
 
     def map(
         self,
-        records: RecordSource | Records | str | os.PathLike[str],
+        records: RecordSource | Records | str | os.PathLike[str] | Frame,
         options: MapOptions | None = None,
         *,
         crawl: int | None = None,
         extract: Sequence[str] = (),
         dask: str | None = None,
+        with_attributes: bool = False,
     ) -> Matches:
         """Find the page of each record, and save the matches.
 
-        A path or a database URL stands for a `RecordSource` with its defaults.
+        A path, a database URL or a data frame stands for a `RecordSource` with its defaults.
         `extract` names further columns to read off the pages, as `--extract` does.
+        `with_attributes` maps the items of a facets crawl, and adds a column for each attribute.
         """
         from linkcrawl.analysis.mapping.job import map_pages
         from linkcrawl.api.matches import Matches
@@ -132,14 +136,19 @@ class Store:
         fields = parse_fields([extract] if isinstance(extract, str) else extract)
         options = options or MapOptions()
         options = replace(options, cache_dir=options.cache_dir or cache_folder())
-        chosen = self._crawl_for("map", crawl)
+        found = self.attributes(crawl, dask=dask) if with_attributes else None
+        options = among_items(options, found) if found else options
+        chosen = self._crawl_for("map", found.crawl if found else crawl)
         with self._reader(chosen, dask) as reader:
-            outcome = map_pages(reader, records, options, self._progress)
+            outcome = map_pages(reader, records, options, self._progress, of_items=with_attributes)
             if fields:
                 extract_columns(reader, fields, outcome)
         _keep_for_report(outcome, records, options)
-        self._save(chosen, "map", outcome)
-        outcome.notes[:0] = self._fallback_notes("map", chosen) if crawl is None else []
+        if found:
+            add_attributes(outcome, found)
+        self._save(chosen, "map", outcome, caveats=not found)  # The attributes' notes have them.
+        if crawl is None and not found:
+            outcome.notes[:0] = self._fallback_notes("map", chosen)
         return Matches(chosen.id, outcome, records)
 
     def graph(self, crawl: int | None = None) -> networkx.DiGraph:
@@ -201,8 +210,8 @@ class Store:
         with cluster_reader(self._open(), crawl, dask) as reader:
             yield reader
 
-    def _save(self, crawl: Crawl, job: str, outcome: Outcome[Any]) -> None:
-        outcome.notes += _caveats(crawl, job)
+    def _save(self, crawl: Crawl, job: str, outcome: Outcome[Any], caveats: bool = True) -> None:
+        outcome.notes += _caveats(crawl, job) if caveats else ()
         try:
             self._open().save(crawl, job, outcome)
         except StoreError as error:
@@ -232,7 +241,7 @@ def _keep_for_report(
     """A database's URL is not kept, since it may hold a password."""
     from linkcrawl.analysis.mapping.records import RecordSource
 
-    if isinstance(records, RecordSource) and not records.is_database:
+    if isinstance(records, RecordSource) and records.is_file:
         location = str(Path(records.location).resolve())
         outcome.options["records"] = asdict(replace(records, location=location))
     verdicts = {"accept": options.accepted, "reject": options.rejected}

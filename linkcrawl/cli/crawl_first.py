@@ -17,7 +17,7 @@ def planned_crawl(
     """The crawl to run first, if any. `shared` flags mean something to the analysis as well."""
     if urls and crawl is not None:
         raise InputError("Give a URL to crawl, or --crawl to use a stored crawl, but not both.")
-    if urls:
+    if urls or (flags.start_urls and crawl is None):
         return flags.options(urls)
     if idle := [flag for flag in flags.given if flag not in shared]:
         raise InputError(f"{idle[0]} is an option of the crawl, so it needs a URL to crawl.")

@@ -4,14 +4,19 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 from click.core import ParameterSource
 
+from linkcrawl.cli.options import INPUT_FILE
 from linkcrawl.crawling.options import RENDERERS, SITE_DEPTH, STRATEGIES, CrawlOptions
 from linkcrawl.pipelines.errors import InputError
+
+if TYPE_CHECKING:
+    from linkcrawl.analysis.mapping.records.page_lists import StartUrls
 
 _Command = Callable[..., Any]
 
@@ -23,9 +28,17 @@ class CrawlFlags:
     spider: str
     values: dict[str, Any]  # by the field names of `CrawlOptions`
     given: tuple[str, ...]  # the flags that the user typed
+    start_urls: StartUrls | None = None
 
     def options(self, urls: str | Sequence[str]) -> CrawlOptions:
-        return CrawlOptions(spider=self.spider, urls=urls, **self.values)
+        typed = [urls] if isinstance(urls, str) else urls
+        listed = self.start_urls.urls if self.start_urls else ()
+        return CrawlOptions(spider=self.spider, urls=[*typed, *listed], **self.values)
+
+    def for_facets(self) -> CrawlFlags:
+        """A site crawl's flags, for a guided crawl of a shop instead."""
+        depth = self.values["depth"] if "--depth" in self.given else None
+        return replace(self, spider="facets", values=self.values | {"depth": depth})
 
 
 def crawl_options(spider: str) -> Callable[[_Command], _Command]:
@@ -43,13 +56,22 @@ def crawl_options(spider: str) -> Callable[[_Command], _Command]:
                 and context.get_parameter_source(parameter.name) is ParameterSource.COMMANDLINE
             )
             values = {name: parameters.pop(name) for name in flags}
-            return command(crawl_flags=CrawlFlags(spider, values, given), **parameters)
+            start_urls = _read_start_urls(values.pop("start_urls"))
+            return command(crawl_flags=CrawlFlags(spider, values, given, start_urls), **parameters)
 
         for name, (spellings, details) in reversed(flags.items()):
             click.option(*spellings.split(), name, **details)(gather)
         return gather
 
     return decorate
+
+
+def _read_start_urls(path: Path | None) -> StartUrls | None:
+    if path is None:
+        return None
+    from linkcrawl.analysis.mapping.records import read_start_urls
+
+    return read_start_urls(path)
 
 
 def _flag(spellings: str, help: str, **details: Any) -> tuple[str, dict[str, Any]]:
@@ -102,6 +124,11 @@ def _site_flags() -> dict[str, tuple[str, dict[str, Any]]]:
 def _common_flags() -> dict[str, tuple[str, dict[str, Any]]]:
     secret = "Sent to the start hosts only, never stored. @FILE reads one from each line."
     return {
+        "start_urls": _flag(
+            "--start-urls",
+            "Start from each URL of this file: one a line, or a table with a url column.",
+            type=INPUT_FILE,
+        ),
         "allow_domains": _flag(
             "--allow-domain",
             "Also crawl this domain and its subdomains. Repeatable.",

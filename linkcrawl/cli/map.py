@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -34,6 +34,17 @@ _NOTHING_MATCHED = (
 @record_options
 @output_option
 @click.option(
+    "--by",
+    type=click.Choice(["page", "record"]),
+    help="A row for each page, or for each row of your table. "
+    "Default: page, or record with --with-attributes.",
+)
+@click.option(
+    "--with-attributes",
+    is_flag=True,
+    help="For a shop: match its items, and add their price, stock and attributes.",
+)
+@click.option(
     "--extract",
     metavar="FIELDS",
     multiple=True,
@@ -54,6 +65,8 @@ def command(
     records: linkcrawl.RecordSource,
     options: linkcrawl.MapOptions,
     extract: tuple[str, ...],
+    by: str | None,
+    with_attributes: bool,
     store: str,
     crawl: int | None,
     dask: str | None,
@@ -69,22 +82,37 @@ def command(
     \b
     Examples:
       linkcrawl map https://cs.example.edu/ --records people.csv --column name -o pages.csv
+      linkcrawl map https://shop.example/ --records prices.csv --with-attributes --joined all.csv
       linkcrawl map --records people.xlsx --extract email,phone --joined with-pages.xlsx
       linkcrawl map --records sqlite:///staff.db --table people --write-back --dry-run
     """
     from linkcrawl.analysis.mapping.extraction import parse_fields
     from linkcrawl.analysis.mapping.records import load_records
+    from linkcrawl.analysis.mapping.scoring.site_ties import check_site_ties
 
-    outputs = _Outputs(**output_flags)
+    outputs = _Outputs(by=by or ("record" if with_attributes else "page"), **output_flags)
     outputs.check(records)
-    if crawl_plan := planned_crawl(urls, crawl_flags, crawl):
-        parse_fields(extract)  # Mistakes in these two should not cost a crawl.
-        load_records(records)
+    if crawl_flags.start_urls:
+        records, labels = crawl_flags.start_urls.tie(records)
+        options = replace(options, site_labels=labels)
+    crawl_flags = crawl_flags.for_facets() if with_attributes else crawl_flags
+    if crawl_plan := planned_crawl(urls, crawl_flags, crawl, shared=["--start-urls"]):
+        parse_fields(extract)  # Mistakes in these should not cost a crawl.
+        check_site_ties(load_records(records), crawl_plan.start_urls, options)
         crawl = crawl_first(crawl_plan, store)
     with progress_display() as progress, linkcrawl.Store(store, progress=progress) as opened:
-        matches = opened.map(records, options, crawl=crawl, extract=extract, dask=dask)
+        matches = opened.map(
+            records,
+            options,
+            crawl=crawl,
+            extract=extract,
+            dask=dask,
+            with_attributes=with_attributes,
+        )
     done = list(outputs.write(matches))
-    say(f"In crawl {matches.crawl}, considered {matches}.", *matches.notes, *done)
+    found, size = matches.coverage()
+    say(f"In crawl {matches.crawl}, considered {matches}.")
+    say(f"{found:,} of {counted(size, 'record')} got a page.", *matches.notes, *done)
     if any(row.status != "none" for row in matches.rows):
         suggest(store, (f"report --crawl {matches.crawl} -o report.html", "review the matches"))
     else:
@@ -94,6 +122,7 @@ def command(
 
 @dataclass(frozen=True)
 class _Outputs:
+    by: str
     output: Path | None
     joined: Path | None
     write_back: bool
@@ -110,7 +139,8 @@ class _Outputs:
         if self.write_back:
             check_write_back(records)
         parameters = click.get_current_context().params
-        inputs = {f"--{name}": parameters[name] for name in ("destinations", "decisions")}
+        names = "destinations", "decisions", "start_urls"
+        inputs = {f"--{name.replace('_', '-')}": parameters[name] for name in names}
         taken = {"--records": records.location, **inputs}
         for flag, path in ("--joined", self.joined), ("-o", self.output):
             for other_flag, other in taken.items():
@@ -121,7 +151,7 @@ class _Outputs:
     def write(self, matches: linkcrawl.Matches) -> Iterator[str]:
         """Write each output, and give a sentence on it."""
         if self.output or not (self.joined or self.write_back):
-            matches.write(self.output)
+            matches.write(self.output, by=self.by)
         if self.joined:
             matches.write_joined(self.joined, overwrite=self.overwrite)
         yield from (f"Wrote {path}." for path in (self.output, self.joined) if path)
@@ -134,9 +164,13 @@ def _write_back_lines(done: WriteBack, dry_run: bool) -> Iterator[str]:
     add, fill = ("Would add", "Would fill") if dry_run else ("Added", "Filled")
     for column in done.added_columns:
         yield f"{add} the column {column} to {done.table}."
-    yield f"{fill} {counted(len(done.written), 'cell')} of {done.table}."
+    emptied = sum(not change.new for change in done.written)
+    yield f"{fill} {counted(len(done.written) - emptied, 'cell')} of {done.table}."
+    if emptied:
+        remove = "Would remove" if dry_run else "Removed"
+        yield f"{remove} {counted(emptied, 'URL')} that you rejected."
     for record_id, column, old, new in done.written[:_CHANGES_SHOWN] if dry_run else ():
-        yield f"  {record_id}: {column} = {new}" + (f" (now {old})" if old else "")
+        yield f"  {record_id}: {column} = {new or 'NULL'}" + (f" (now {old})" if old else "")
     if dry_run and len(done.written) > _CHANGES_SHOWN:
         yield "  ... --joined FILE shows them all."
     if done.kept:

@@ -26,6 +26,7 @@ _FLAGS: dict[str, tuple[str, dict[str, Any]]] = {
         {"type": _SHARE, "metavar": "P", "help": "Match only when at least this sure."},
     ),
     "many": ("--many", {"is_flag": True, "help": "Let several pages share a record."}),
+    "on_site": ("--on-site", {"is_flag": True, "help": "Match no page on another site."}),
     "destination_pattern": (
         "--destination-pattern",
         {"metavar": "REGEX", "help": "Map the pages whose URL matches."},
@@ -51,7 +52,8 @@ _FILE_OPTIONS = (
     click.option(
         "--decisions",
         type=INPUT_FILE,
-        help="Your accepted and rejected matches, as the report downloads them.",
+        help="Your accepted and rejected matches, as the report downloads them. "
+        "The weights are fitted to them.",
     ),
 )
 

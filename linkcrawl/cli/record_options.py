@@ -21,7 +21,11 @@ _OPTIONS = (
         help="CSV, TSV, xlsx, JSON Lines, Parquet, a DBLP or IMDb dump, or an SQLAlchemy URL.",
     ),
     click.option(
-        "--column", metavar="NAME", help="The column of names. Default: every text column."
+        "--column",
+        metavar="NAME",
+        multiple=True,
+        help="The column of names. Repeat it to join several, such as brand and model. "
+        "Default: every text column.",
     ),
     click.option(
         "--id-column",
@@ -34,6 +38,20 @@ _OPTIONS = (
         metavar="NAME",
         multiple=True,
         help="A column that tells namesakes apart, such as affiliation or year. Repeatable.",
+    ),
+    click.option(
+        "--key",
+        "keys",
+        metavar="NAME",
+        multiple=True,
+        help="A column of ISBNs, GTINs, DOIs, ORCIDs, SKUs, tickers, email addresses or websites. "
+        "Repeatable. Evident ones are used unasked.",
+    ),
+    click.option(
+        "--site-column",
+        metavar="NAME",
+        help="The column that ties each row to one of the crawl's sites: by its address, or by "
+        "the column of that name in the --start-urls file.",
     ),
     click.option("--table", metavar="NAME", help="The database's table, or the workbook's sheet."),
     click.option(
@@ -57,6 +75,8 @@ _FIELDS = (
     "id_column",
     "alias_column",
     "context",
+    "keys",
+    "site_column",
     "table",
     "encoding",
     "format",

@@ -17,7 +17,17 @@ _MAX_JSON = 200_000
 _MAX_DEPTH = 4
 _MAX_MEMBERS = 40
 _PAGE_FURNITURE = re.compile(r"WebSite|WebPage|BreadcrumbList|Organization|SiteNavigation|^WP")
-_KEPT_META = ("og:", "product:", "article:", "book:", "video:", "author", "description")
+_KEPT_META = (
+    "og:",
+    "product:",
+    "article:",
+    "book:",
+    "video:",
+    "citation_doi",
+    "citation_isbn",
+    "author",
+    "description",
+)
 _BASKET = re.compile(r"cart|basket|\bbag\b|panier|warenkorb|carrito|carrello", re.IGNORECASE)
 _VALUE_ATTRIBUTES = ("content", "datetime", "href", "src", "value")
 

@@ -128,7 +128,7 @@ def _judge_mapping(
         view.notes.append("A curve over the paper's λ needs records from a file.")
         return
     saved = mapped.options["records"]
-    records = RecordSource(**saved | {"context": tuple(saved["context"])})
+    records = RecordSource(**saved | {"site_column": None})  # The paper's method knows no sites.
     options = MapOptions("paper", destinations=tuple(truth), cache_dir=cache_folder())
     try:
         sweep = mapping.sweep(reader, records, options, truth)

@@ -5,7 +5,8 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from typing import Final, TypeVar
+from pathlib import Path
+from typing import Any, Final, TypeVar
 
 from linkcrawl.pipelines.items import Block, Link, Page, UrlState
 from linkcrawl.pipelines.store.caches import Recent
@@ -43,6 +44,7 @@ class Reader:
     """One crawl's pages and links. It sees what a writer commits meanwhile, `graph` aside."""
 
     workers = 1  # how many parts `map` works on at once
+    shared_folder: Path | None = None  # one that they can all read, if they are other processes
 
     def __init__(self, rows: Rows, crawl: Crawl) -> None:
         self.crawl = crawl
@@ -80,6 +82,16 @@ class Reader:
         found = self._pages_of(responses, text, body)
         pages = dict(zip([row[0] for row in responses], found, strict=True))
         return {url: pages.get(node) for url, node in ends.items()}
+
+    def contents(self, nodes: Iterable[int]) -> dict[int, tuple[str, dict[str, Any]]]:
+        """`Page.text` and `Page.data` of those of the graph's nodes that have any."""
+        with decoding(self.rows):
+            found = self.rows.among("contents", ("id", "text", "data"), nodes)
+            return {node: (decompress(text), json.loads(data)) for node, text, data in found}
+
+    def urls(self, nodes: Iterable[int]) -> list[str]:
+        """The URL of each of the graph's nodes, without loading the graph."""
+        return self._lookups.urls.take(nodes)
 
     def states(self, urls: Iterable[str]) -> dict[str, UrlState]:
         """The state of each URL, as it is spelled. One that the crawl never met is only linked."""

@@ -11,6 +11,7 @@ from linkcrawl.demo.department import Department
 from linkcrawl.demo.server import serve
 from linkcrawl.demo.shop import Shop, ShopOptions
 from tests.support.commands import add_crawl
+from tests.support.crawls import Web
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -69,7 +70,7 @@ def test_a_match_is_explained_by_paths_that_the_graph_has(results):
     assert graph.edges[before.url, row.url]["anchor"] == last.anchor
 
 
-def test_records_may_be_a_path_but_not_a_frame(tmp_path):
+def test_records_may_be_a_path_or_a_frame(tmp_path):
     department, people = Department(people=3, strangers=3), tmp_path / "people.csv"
     department.write_records(people)
     add_crawl(tmp_path / "store.db", department, "http://cs.test/", "site")
@@ -77,7 +78,8 @@ def test_records_may_be_a_path_but_not_a_frame(tmp_path):
         expected = store.map(linkcrawl.RecordSource(str(people))).rows
         assert expected
         assert store.map(people).rows == store.map(str(people)).rows == expected
-        for wrong in pandas.read_csv(people), ["Ann Lee"], None:
+        assert store.map(pandas.read_csv(people)).rows == expected
+        for wrong in ["Ann Lee"], None:
             with pytest.raises(linkcrawl.InputError, match=r"use Records\.of"):
                 store.map(wrong)
 
@@ -103,3 +105,31 @@ def test_the_most_linked_people_example(tmp_path):
     output, base = run_example("most_linked_people.py", department, tmp_path, "people.csv")
     assert any(f"{url}, linked from" in output for url in department.truth(base))
     assert "start > " in output
+
+
+@pytest.mark.parametrize("frame", [pandas.DataFrame, polars.DataFrame])
+def test_a_frame_comes_back_with_each_rows_page(tmp_path, frame):
+    page = "<h1>Mira Tolland</h1><p>mt@cs.test"
+    site = Web(
+        {
+            "/": '<a href="/1">Mira Tolland</a> <a href="/2">Tobin Quill</a>',
+            "/1": page,
+            "/2": "<p>Hi",
+        }
+    )
+    add_crawl(tmp_path / "store.db", site, "http://cs.test/", "site")
+    people = frame(
+        {
+            "who": ["Mira Tolland", None, "Mira Tolland", "Tobin Quill"],
+            "contact": [None, None, "mt@cs.test", None],
+            "status": [1, 2, 3, 4],
+        }
+    )
+    with linkcrawl.Store(tmp_path / "store.db") as store:
+        found = store.map(linkcrawl.RecordSource(people, "who", keys=["contact"])).to_frame()
+        with pytest.raises(linkcrawl.InputError, match="came from no frame"):
+            store.map(linkcrawl.Records.of(["Tobin Quill"])).to_frame()
+    assert type(found) is frame
+    assert list(found["status"]) == [1, 2, 3, 4]
+    assert list(found["status (site)"]) == ["none", "none", "matched", "matched"]
+    assert list(found["url"]) == ["", "", "http://cs.test/1", "http://cs.test/2"]

@@ -109,3 +109,55 @@ def test_when_nothing_matches_it_says_what_to_try():
 
 def test_a_crawl_option_without_a_url_is_refused():
     assert "needs a URL" in run(*MAP, "--depth", 2, exit_code=2).stderr
+
+
+def test_by_record_has_every_row_with_its_page_or_a_reason():
+    with Path("people.csv").open("a") as file:
+        file.write("14,Tobin Quill\n15,\n")
+    result = run(*MAP, "--by", "record", "--extract", "email")
+    columns = "record_id", "url", "status", "email", "candidates"
+    assert [tuple(row[c] for c in columns) for row in rows_of(result.stdout)] == [
+        ("007", f"{START}~0", "matched", "u0@staff.test", ""),
+        ("012", "", "ambiguous", "", f"{START}~1"),
+        ("'=13", f"{START}~2", "matched", "u2@staff.test", ""),
+        ("99", "", "none", "", ""),
+        ("14", "", "ambiguous", "", f"{START}~1"),
+        ("15", "", "none", "", ""),
+    ]
+    reasons = [row["evidence"].partition(";")[0] for row in rows_of(result.stdout)[3:]]
+    assert reasons == [
+        "no page or link of the crawl is about it",
+        "2 records fit",
+        "the row has no name",
+    ]
+    assert "2 of 5 records got a page" in result.stderr
+
+
+def test_a_repeated_column_joins_its_parts():
+    Path("parts.csv").write_text("id,a,b\n1,Ilse,Varnholt\n2,Tobin,Varnholt\n")
+    result = run("map", "--records", "parts.csv", "--column", "a", "--column", "b")
+    assert matched(result) == {f"{START}~0": "1"}
+
+
+@pytest.mark.parametrize("record_id", ["007", ""])
+def test_a_rejected_url_leaves_the_table(record_id):
+    command = ("map", "--records", "sqlite:///staff.db", "--write-back")
+    Path("d.csv").write_text(f"url,record_id,decision\n{START}~0,{record_id},reject\n")
+    with closing(sqlite3.connect("staff.db", isolation_level=None)) as database:
+        database.execute("CREATE TABLE people (id, name)")
+        database.executemany("INSERT INTO people VALUES (?, ?)", PEOPLE.items())
+        run(*command)
+        run(*command[:-1], "--decisions", "d.csv", "--joined", "all.csv")
+        assert "007,Ilse Varnholt,\n" in Path("all.csv").read_text()
+        assert "Removed 1 URL that you rejected" in run(*command, "--decisions", "d.csv").stderr
+        urls = database.execute("SELECT url FROM people").fetchall()
+    assert urls == [(None,), (f"{START}~1",), (f"{START}~2",)]
+
+
+def test_start_urls_crawl_many_sites_and_tie_rows_to_them():
+    Path("people.csv").write_text("id,name,dept\n1,Tobin Quill,North\n2,Tobin Quill,South\n")
+    with serve(staff_site()) as north, serve(staff_site()) as south:
+        Path("sites.csv").write_text(f"url,dept\n{north},North\n{south},South\n")
+        result = run(*MAP, "--start-urls", "sites.csv", "--delay", 0)
+    assert matched(result) == {f"{north}/~1": "1", f"{south}/~1": "2"}
+    assert run(*MAP, "--start-urls", "sites.csv", "--crawl", 2).stdout == result.stdout

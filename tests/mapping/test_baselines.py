@@ -3,8 +3,8 @@
 import pytest
 
 from linkcrawl.analysis.graph.site import SiteGraph, link_paths
-from linkcrawl.analysis.mapping.alignment import search, word_distance
-from linkcrawl.analysis.mapping.bags import bag_of_anchors, rank_bags
+from linkcrawl.analysis.mapping.paper.alignment import search, word_distance
+from linkcrawl.analysis.mapping.paper.bags import bag_of_anchors, rank_bags
 from tests.support.mapping import matches, rows_of, site_of, table_of, whole
 
 

@@ -8,7 +8,7 @@ from html import escape
 
 import pytest
 
-from linkcrawl.analysis.mapping.combined.coincidence import MIN_RECORDS
+from linkcrawl.analysis.mapping.scoring.lists import MIN_RECORDS
 from linkcrawl.demo.films import Film
 from tests.support.mapping import matches, site_of, table_of
 

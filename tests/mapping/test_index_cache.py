@@ -12,7 +12,7 @@ def source(tmp_path):
 
 
 def found(catalogue, text):
-    return [catalogue.records.ids[row] for row in catalogue.find([text], 5).records[0]]
+    return [catalogue.records.ids[row] for row in catalogue.find([text], 5)[0]]
 
 
 def test_a_second_run_uses_the_saved_index(tmp_path, source):
@@ -20,7 +20,7 @@ def test_a_second_run_uses_the_saved_index(tmp_path, source):
     second, is_cached = open_catalogue(source, "auto", tmp_path / "cache")
     assert (was_cached, is_cached) == (False, True)
     assert found(second, "Quill, Ilse") == found(first, "Quill, Ilse") == ["007"]
-    assert (second.comparer.kind, list(second.records.context["town"])) == ("person", ["Ansel", ""])
+    assert (second.domain.kind, list(second.records.context["town"])) == ("person", ["Ansel", ""])
 
 
 def test_a_changed_file_replaces_its_index(tmp_path, source):
@@ -35,7 +35,7 @@ def test_a_changed_file_replaces_its_index(tmp_path, source):
 def test_another_kind_has_its_own_index(tmp_path, source):
     open_catalogue(source, "person", tmp_path / "cache")
     catalogue, cached = open_catalogue(source, "title", tmp_path / "cache")
-    assert (cached, catalogue.comparer.kind) == (False, "title")
+    assert (cached, catalogue.domain.kind) == (False, "title")
 
 
 @pytest.mark.parametrize("name", ["facts.json", "records.arrow", "keys.npy", "rows.npy"])

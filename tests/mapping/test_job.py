@@ -1,17 +1,20 @@
 import json
 import pickle
 import random
+from itertools import cycle
 
 import pytest
 
 from linkcrawl.analysis.evaluation.mapping import score
+from linkcrawl.analysis.mapping import by_record, combined
 from linkcrawl.analysis.mapping.job import map_pages
 from linkcrawl.analysis.mapping.options import METHODS, MapOptions
-from linkcrawl.analysis.mapping.records import Records, RecordSource
+from linkcrawl.analysis.mapping.records import Records
 from linkcrawl.demo import department, films
 from linkcrawl.pipelines.errors import InputError
 from linkcrawl.pipelines.items import Page
-from tests.support.mapping import BASE, matches, rows_of, site_of, table_of, whole
+from linkcrawl.pipelines.store import Reader
+from tests.support.mapping import BASE, matches, practice, rows_of, site_of, table_of, whole
 from tests.support.practice import every_page
 from tests.support.stores import stored
 
@@ -29,12 +32,6 @@ RECORDS = table_of("Ilse Varnholt", "Tobin Quill", "Noor Jorsen")
 @pytest.fixture
 def reader(tmp_path):
     return site_of(tmp_path, PAGES)
-
-
-def practice(folder, site):
-    site.write_records(path := folder / "records.csv")
-    source = RecordSource(str(path), site.name_column, context=site.context_columns)
-    return stored(folder, every_page(site, whole("/"))), source
 
 
 @pytest.mark.parametrize(
@@ -120,7 +117,7 @@ def test_a_pattern_chooses_the_destinations(reader):
         ({"destinations": ("http://other.test/",)}, "Is it the right crawl"),
         ({"k": 0}, "-k must be"),
         ({"max_distance": float("nan")}, "--lambda must be"),
-        ({"kind": "dog"}, "person, title, text"),
+        ({"kind": "dog"}, "person, title, organisation, product, text"),
     ],
 )
 def test_bad_options_name_their_cause(reader, options, cause):
@@ -154,15 +151,19 @@ def test_a_crawl_without_links_or_a_table_without_words_maps_nothing(
     assert rows_of(reader, RECORDS, [], method=method, kind=kind) == {}
 
 
-@pytest.mark.parametrize("method", METHODS)
-def test_work_that_is_shared_out_gives_the_same_rows(tmp_path, method):
-    reader, source = practice(tmp_path, department.Department())
+@pytest.mark.parametrize("method", ["combined", "paper"])
+@pytest.mark.parametrize("site", [department.Department(0, 20, 200), films.FilmSite(0, 20)])
+def test_work_that_is_shared_out_gives_the_same_rows(tmp_path, monkeypatch, method, site):
+    reader, source = practice(tmp_path, site)
     alone = map_pages(reader, source, MapOptions(method))
-    reader.workers = 3
-    reader.map = lambda task, parts: [
-        function(reader, part)
-        for function, part in pickle.loads(pickle.dumps([(task, p) for p in parts]))
-    ]
+    monkeypatch.setattr(combined, "PAGES_AT_ONCE", 7)
+    workers = cycle([Reader(reader.rows, reader.crawl) for _ in range(3)])
+
+    def copy(value):
+        return pickle.loads(pickle.dumps(value))
+
+    reader.workers, reader.shared_folder = 3, tmp_path
+    reader.map = lambda task, parts: [copy(copy(task)(next(workers), copy(p))) for p in parts]
     assert map_pages(reader, source, MapOptions(method)) == alone
 
 
@@ -175,3 +176,27 @@ def test_the_order_of_the_crawl_changes_no_row(tmp_path, method):
     options = MapOptions(method)
     shuffled = map_pages(stored(tmp_path, pages, start=whole("/")), source, options)
     assert shuffled.rows == map_pages(reader, source, options).rows
+
+
+def test_on_site_keeps_the_profile(reader):
+    assert matches(reader, RECORDS, on_site=True) == {
+        "/p/1": "Ilse Varnholt",
+        "/p/2": "Tobin Quill",
+    }
+    assert rows_of(reader, RECORDS, [SITE], on_site=True)[SITE].evidence == "it is on another site"
+
+
+def test_the_outcome_keeps_each_record_and_each_rejection(reader, monkeypatch):
+    options = MapOptions(rejected=((whole("/p/2"), "Tobin Quill"),))
+    summary = json.loads(json.dumps(map_pages(reader, RECORDS, options).summary))
+    assert [(row[0], row[2], row[5][:12]) for row in summary["by_record"]["rows"]] == [
+        ("Ilse Varnholt", SITE, 'path "Ilse V'),
+        ("Tobin Quill", "", "you rejected"),
+        ("Noor Jorsen", "", "no page or l"),
+    ]
+    assert summary["rejected"] == [
+        {"url": whole("/p/2"), "record_id": "Tobin Quill", "record": "Tobin Quill"}
+    ]
+    monkeypatch.setattr(by_record, "MAX_SAVED", 1)
+    saved = map_pages(reader, RECORDS, options).summary["by_record"]
+    assert (len(saved["rows"]), saved["left_out"]) == (2, 1)

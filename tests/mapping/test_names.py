@@ -7,15 +7,10 @@ from itertools import pairwise
 
 import pytest
 
-from linkcrawl.analysis.mapping.names.kinds import COMPARERS, kind_of
-from linkcrawl.analysis.mapping.names.person_reading import parse_person, read_people
+from linkcrawl.analysis.mapping.domains.choice import DOMAINS, kind_of
+from linkcrawl.analysis.mapping.domains.person_reading import parse_person, read_people
 from linkcrawl.analysis.mapping.records import Records
-from tests.support.mapping import matches, rows_of, site_of, table_of
-
-
-def row_for(folder, text, records, **options):
-    reader = site_of(folder, {"/": f'<a href="/p/1">{text}</a>'})
-    return rows_of(reader, records, ["/p/1"], **options)["/p/1"]
+from tests.support.mapping import matches, row_for, rows_of, site_of, table_of
 
 
 @pytest.mark.parametrize(
@@ -166,7 +161,7 @@ def test_other_names(tmp_path, text, record):
         (["Long Tide, The", "Dry Season", "People of the Salt Coast"], "name", "title"),
         (["Dry Season"], "Film Title", "title"),
         (["json", "os.path", "zlib"], "name", "text"),
-        (["Kestrel Widgets", "Highfell Tools"], "company", "text"),
+        (["Kestrel Widgets", "Highfell Tools"], "company", "organisation"),
         ([""], "", "text"),
     ],
 )
@@ -178,9 +173,9 @@ def test_a_few_names_with_years_are_titles():
     assert kind_of(["Dry Season"], "name", ["year"]) == "title"
 
 
-@pytest.mark.parametrize("kind", COMPARERS)
+@pytest.mark.parametrize("kind", DOMAINS)
 def test_any_text_can_be_read_and_compared(kind):
-    rng, comparer = random.Random(0), COMPARERS[kind]
+    rng, domain = random.Random(0), DOMAINS[kind]
     pieces = re.split(" ", "Ann Lee van Jr. Dr. The II 2 1987 (1987) Part of A i , , : - | ( ) …")
     pieces += re.split(" ", "'s \" & / _ ¶ 王伟 É ß ½ 😀 Ph.D. a.k.a. http://x e@x ǅ ー")
     pieces += ["\u0301", "\u200b"]
@@ -188,11 +183,11 @@ def test_any_text_can_be_read_and_compared(kind):
         rng.choice(["", " "]).join(rng.choices(pieces, k=rng.randint(0, 6))) for _ in range(3000)
     ]
     for text, other in pairwise(texts):
-        for seen in (name for name in comparer.read(text) if name.words):
-            assert 0 <= comparer.clarity(seen, {}) <= 1
-            assert comparer.queries(seen)
-            for held in (*comparer.parse(other), *comparer.parse(text)):
-                assert not held.words or comparer.odds(seen, held, {}) >= -1
+        for seen in (name for name in domain.read(text) if name.words):
+            assert 0 <= domain.plausibility(seen, {}) <= 1
+            assert domain.queries(seen)
+            for held in (*domain.parse(other), *domain.parse(text)):
+                assert not held.words or domain.odds(seen, held, {}) >= -1
 
 
 def test_plain_names_read_as_they_would_the_long_way():

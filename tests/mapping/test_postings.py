@@ -1,10 +1,7 @@
-import random
-
-import numpy as np
 import pyarrow as pa
 import pytest
 
-from linkcrawl.analysis.mapping.index.postings import Postings, Spelling, merge
+from linkcrawl.analysis.mapping.index.postings import Postings, Spelling
 
 NAMES = [
     "Mitchell Wand", "J. Gregory Morrisett", "José Núñez", "Hai-Bin Li", "Siobhan O'Neil", "",
@@ -57,18 +54,3 @@ def test_stop_words_count_only_where_a_name_has_no_others():
 
 def test_namesakes_pass_the_limit():
     assert len(found([f"Wei Wang {number:04}" for number in range(40)], "Wei Wang")) == 40
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_the_hits_of_shards_merge_into_those_of_one_index(seed):
-    rng = random.Random(seed)
-    words = ["".join(rng.choices("abcde", k=rng.randint(1, 6))) for _ in range(60)]
-    names = pa.array([" ".join(rng.choices(words, k=rng.randint(1, 4))) for _ in range(900)])
-    texts = pa.array([" ".join(rng.choices(words, k=2)) for _ in range(80)])
-    parts = []
-    for first in range(0, 900, 300):
-        hits = Postings.of(names.slice(first, 300), Spelling()).search(texts, 4)
-        parts.append(hits._replace(name=hits.name + first))
-    whole = Postings.of(names, Spelling()).search(texts, 4)
-    assert len(whole.name) > 80
-    assert np.array_equal(merge(parts, 4), whole)

@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from linkcrawl.analysis.mapping.names.title_reading import read_titles
+from linkcrawl.analysis.mapping.domains.title_reading import read_titles
 from linkcrawl.analysis.mapping.records import Records, RecordSource, load_records
 from tests.support.mapping import matches, rows_of, site_of, table_of
 

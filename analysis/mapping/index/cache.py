@@ -1,4 +1,4 @@
-"""Keep indexed records on disk, so that a later run reads neither the file nor builds the index.
+"""Keep indexed records on disk, for a later run or for a cluster's workers.
 
 An entry is a folder of Arrow and NumPy files, which are mapped into memory and hold no code.
 """
@@ -11,20 +11,44 @@ import json
 import shutil
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
+from linkcrawl.analysis.mapping.domains.choice import DOMAINS
 from linkcrawl.analysis.mapping.index.catalogue import Catalogue
 from linkcrawl.analysis.mapping.index.postings import Postings
-from linkcrawl.analysis.mapping.names.kinds import COMPARERS
-from linkcrawl.analysis.mapping.records import Records, RecordSource, TextColumn, load_records
+from linkcrawl.analysis.mapping.keys.index import KeyIndex
+from linkcrawl.analysis.mapping.records import (
+    KeyColumn,
+    Records,
+    RecordSource,
+    TextColumn,
+    load_records,
+)
+from linkcrawl.pipelines.errors import LinkcrawlError
 
 # Raise this when the same records would be indexed differently.
-_INDEX_VERSION = 2
+_INDEX_VERSION = 3
 MAX_ENTRIES = 8  # the least recently used go first
 _PREFIX = "records-"
-_ARRAYS = ("keys", "signatures", "rows")
+
+
+class SharedCatalogue:
+    """A catalogue for `Reader.map`. Given a shared folder, it travels as a path there."""
+
+    def __init__(self, catalogue: Catalogue, folder: Path | None) -> None:
+        self._place: Catalogue | Path = catalogue
+        if folder is not None:
+            try:
+                self._place = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=folder))
+                _write(catalogue, self._place, stamp="")
+            except OSError as error:
+                raise LinkcrawlError(f"Cannot write the records to {folder}: {error}.") from None
+
+    def open(self) -> Catalogue:
+        return _load(self._place, stamp="") if isinstance(self._place, Path) else self._place
 
 
 def open_catalogue(source: RecordSource, kind: str, folder: Path | None) -> tuple[Catalogue, bool]:
@@ -37,11 +61,13 @@ def open_catalogue(source: RecordSource, kind: str, folder: Path | None) -> tupl
         return Catalogue(load_records(source), kind), False
     # One entry for each way to read a file, so that a changed file replaces its old index.
     entry = folder / (_PREFIX + _digest(Path(source.location).resolve(), source, kind))
-    stop_words = [sorted(comparer.spelling.stop_words) for comparer in COMPARERS.values()]
+    stop_words = [sorted(domain.spelling.stop_words) for domain in DOMAINS.values()]
     stamp = _digest(_INDEX_VERSION, fingerprint, stop_words)
     with contextlib.suppress(OSError, ValueError, LookupError, EOFError, pa.ArrowException):
-        if catalogue := _load(entry, stamp):
-            return catalogue, True
+        catalogue = _load(entry, stamp)
+        with contextlib.suppress(OSError):
+            entry.touch()
+        return catalogue, True
     catalogue = Catalogue(load_records(source), kind)
     if source.fingerprint() == fingerprint:
         with contextlib.suppress(OSError):
@@ -54,47 +80,75 @@ def _digest(*parts: object) -> str:
     return hashlib.blake2b(repr(parts).encode(), digest_size=16).hexdigest()
 
 
-def _load(entry: Path, stamp: str) -> Catalogue | None:
+def _load(entry: Path, stamp: str) -> Catalogue:
     facts = json.loads((entry / "facts.json").read_text("utf-8"))
     if facts["stamp"] != stamp:
-        return None
-    table = pa.ipc.open_file(pa.memory_map(str(entry / "records.arrow"))).get_batch(0)
-    ids, names, aliases, *context = map(TextColumn, table.columns)
-    by_header = dict(zip(facts["context"], context, strict=True))
-    records = Records(ids, names, aliases, by_header, facts["column"], tuple(facts["notes"]))
-    catalogue = Catalogue(records, facts["kind"])
-    keys, signatures, rows = (
-        np.asarray(np.load(entry / f"{n}.npy", mmap_mode="r")) for n in _ARRAYS
-    )
-    catalogue.index = Postings(keys, signatures, catalogue.comparer.spelling), rows
-    with contextlib.suppress(OSError):
-        entry.touch()
+        raise LookupError("The entry is of other records.")
+
+    def array(name: str) -> Any:
+        return np.asarray(np.load(entry / f"{name}.npy", mmap_mode="r"))
+
+    catalogue = Catalogue(_load_records(entry, facts), facts["kind"])
+    postings = Postings(array("keys"), array("signatures"), catalogue.domain.spelling)
+    catalogue.index = postings, array("rows")
+    catalogue.key_indexes = {
+        header: KeyIndex(array(f"key-{number}"), array(f"key-{number}-rows"))
+        for number, header in enumerate(facts["keys"])
+    }
     return catalogue
 
 
+def _load_records(entry: Path, facts: dict[str, Any]) -> Records:
+    table = pa.ipc.open_file(pa.memory_map(str(entry / "records.arrow"))).get_batch(0)
+    columns = map(TextColumn, table.columns)
+    return Records(
+        next(columns),
+        next(columns),
+        next(columns),
+        context={header: next(columns) for header in facts["context"]},
+        keys=tuple(
+            KeyColumn(header, kind, next(columns)) for header, kind in facts["keys"].items()
+        ),
+        sites=next(columns, None),
+        column=facts["column"],
+        notes=tuple(facts["notes"]),
+        headers=tuple(facts["headers"]),
+    )
+
+
 def _save(catalogue: Catalogue, entry: Path, stamp: str) -> None:
-    records = catalogue.records
     entry.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=entry.parent) as scratch:
         draft = Path(scratch) / "entry"
         draft.mkdir(mode=0o700)  # it holds a copy of the user's records
-        columns = [records.ids, records.names, records.aliases, *records.context.values()]
-        table = pa.record_batch({str(n): column.array for n, column in enumerate(columns)})
-        with pa.ipc.new_file(str(draft / "records.arrow"), table.schema) as file:
-            file.write_batch(table)
-        postings, rows = catalogue.index
-        for name, array in zip(_ARRAYS, (postings.keys, postings.signatures, rows), strict=True):
-            np.save(draft / f"{name}.npy", array)
-        facts = {
-            "stamp": stamp,
-            "kind": catalogue.comparer.kind,
-            "column": records.column,
-            "context": list(records.context),
-            "notes": records.notes,
-        }
-        (draft / "facts.json").write_text(json.dumps(facts), "utf-8")
+        _write(catalogue, draft, stamp)
         shutil.rmtree(entry, ignore_errors=True)
         draft.rename(entry)
+
+
+def _write(catalogue: Catalogue, folder: Path, stamp: str) -> None:
+    records = catalogue.records
+    columns = [records.ids, records.names, records.aliases, *records.context.values()]
+    columns += [key.cells for key in records.keys] + ([records.sites] if records.sites else [])
+    table = pa.record_batch({str(n): column.array for n, column in enumerate(columns)})
+    with pa.ipc.new_file(str(folder / "records.arrow"), table.schema) as file:
+        file.write_batch(table)
+    postings, rows = catalogue.index
+    arrays = {"keys": postings.keys, "signatures": postings.signatures, "rows": rows}
+    for number, index in enumerate(catalogue.key_indexes.values()):
+        arrays |= {f"key-{number}": index.hashes, f"key-{number}-rows": index.rows}
+    for name, array in arrays.items():
+        np.save(folder / f"{name}.npy", array)
+    facts = {
+        "stamp": stamp,
+        "kind": catalogue.domain.kind,
+        "column": records.column,
+        "context": list(records.context),
+        "keys": {key.header: key.type for key in records.keys},
+        "notes": records.notes,
+        "headers": records.headers,
+    }
+    (folder / "facts.json").write_text(json.dumps(facts), "utf-8")
 
 
 def _prune(folder: Path) -> None:

@@ -56,8 +56,7 @@ class Postings:
     "Mitchell Wand" is under (mitchell, w) and (wand, m), so "Mitch Wand", "Wand, M." and a slip in
     either word all find it, without reading every other Wand. A 64-bit signature of letter pairs
     then ranks what was found. Building takes O(W log W) for W words. A search reads only its own
-    buckets, and a name's cost never depends on the other names, so the hits of several
-    indexes merge into exactly those of one.
+    buckets.
     """
 
     keys: Ints
@@ -66,7 +65,7 @@ class Postings:
 
     @classmethod
     def of(cls, names: Any, spelling: Spelling) -> Postings:
-        """Index an Arrow string array of fewer than `MAX_NAMES` names."""
+        """Index an Arrow string array, whole or in chunks, of fewer than `MAX_NAMES` names."""
         keys: list[Ints] = [np.zeros(0, np.int64)]
         signatures = np.zeros(len(names), np.uint64)
         for first in range(0, len(names), _NAMES_AT_ONCE):
@@ -116,13 +115,6 @@ class Postings:
         cost = np.bitwise_count(asked & ~held) * _MISSING_PAIR_COST
         cost += np.bitwise_count(held & ~asked)
         return _cheapest(Hits(texts, cost.astype(np.int64), names), limit)
-
-
-def merge(parts: list[Hits], limit: int) -> Hits:
-    """The hits that one index over all the parts' names would give."""
-    text, cost, name = (np.concatenate(column) for column in zip(*parts, strict=True))
-    order = np.argsort(text, kind="stable")
-    return _unpack(_cheapest(Hits(text[order], cost[order], name[order]), limit))
 
 
 def _bucket(hashes: Bits, initials: Ints | int) -> Ints:

@@ -128,6 +128,7 @@ def _codes(texts: Any, digits: bool) -> tuple[NDArray[np.uint8], Ints]:
     if not len(texts):
         return np.zeros(1, np.uint8), np.zeros(0, np.int64)
     texts = texts.cast(pa.large_string())
+    texts = texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else texts
     foreign = pc.invert(pc.string_is_ascii(texts))
     plain = pa.array(map(to_ascii, texts.filter(foreign).to_pylist()), pa.large_string())
     texts = pc.replace_with_mask(texts, foreign, plain)

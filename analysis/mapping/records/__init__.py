@@ -6,18 +6,21 @@ from linkcrawl.analysis.mapping.records.page_lists import (
     Decisions,
     read_decisions,
     read_destinations,
+    read_start_urls,
 )
 from linkcrawl.analysis.mapping.records.source import RecordSource
-from linkcrawl.analysis.mapping.records.table import Records, TextColumn
+from linkcrawl.analysis.mapping.records.table import KeyColumn, Records, TextColumn
 
 __all__ = [
     "ALIAS_SEPARATOR",
     "Decisions",
+    "KeyColumn",
     "RecordSource",
     "Records",
     "TextColumn",
     "load_records",
     "read_decisions",
     "read_destinations",
+    "read_start_urls",
     "read_table",
 ]

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from linkcrawl.analysis.mapping.records.dblp import dblp_table
 from linkcrawl.analysis.mapping.records.delimited import delimited_table
+from linkcrawl.analysis.mapping.records.frame import frame_table
 from linkcrawl.analysis.mapping.records.input_file import InputFile
 from linkcrawl.analysis.mapping.records.json_lines import json_table
 from linkcrawl.analysis.mapping.records.parquet import parquet_table
@@ -38,7 +39,8 @@ def open_source(source: RecordSource) -> RawTable:
         from linkcrawl.analysis.mapping.records.database import database_table
 
         return database_table(source)
-    named = (source.column, source.id_column, source.alias_column, *source.context)
+    if source.frame is not None:
+        return frame_table(source.frame)
     file = InputFile(Path(source.location), source.format, source.encoding, source.delimiter)
     known = ("csv", "tsv", *_WORKBOOKS, *_READERS)
     if source.format and file.extension not in known:
@@ -46,7 +48,7 @@ def open_source(source: RecordSource) -> RawTable:
             f"--format must be one of {', '.join(known)}, with .gz, .bz2 or .xz after it if the "
             f"file is compressed. It cannot be {source.format!r}."
         )
-    return open_file(file, [name for name in named if name], source.table)
+    return open_file(file, source.named_columns, source.table)
 
 
 def open_file(file: InputFile, wanted: Collection[str], sheet: str | None = None) -> RawTable:

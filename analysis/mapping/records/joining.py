@@ -13,6 +13,7 @@ from linkcrawl.analysis.mapping.records.raw import RawTable, Row, batches
 from linkcrawl.analysis.mapping.records.roles import find_id_column
 from linkcrawl.analysis.mapping.records.source import RecordSource
 from linkcrawl.pipelines.results import OwnText
+from linkcrawl.pipelines.urls import MalformedUrlError, normalise
 
 _INT64 = range(-(2**63), 2**63)
 _TYPED_CELLS = (int, float, Decimal, date, time, timedelta)
@@ -33,6 +34,31 @@ class Additions(NamedTuple):
 
     columns: Sequence[str]
     by_record: Mapping[str, Sequence[str]]  # a cell for each column, "" where none was found
+    # URLs that the user has rejected, each with a record's id, or with "" for every record.
+    rejected: frozenset[tuple[str, str]] = frozenset()
+    numbers: Sequence[str] = ()  # those of the columns that hold decimals
+
+    def cells(self, record_id: str, present: Sequence[str], overwrite: bool) -> list[str | None]:
+        """What to write over a row's present cells: None to keep one, "" to empty it.
+
+        The first column is the page's. If the user has rejected that page, it goes, and what the
+        new page gives replaces what was read off the old one.
+        """
+        url = present[0]
+        withdrawn = bool(url) and not self.rejected.isdisjoint(_pairs(url, record_id))
+        found = self.by_record.get(record_id) or [""] * len(self.columns)
+        cells = [
+            new if new and new != old and (overwrite or withdrawn or not old) else None
+            for old, new in zip(present, found, strict=True)
+        ]
+        return [found[0], *cells[1:]] if withdrawn else cells
+
+
+def _pairs(url: str, record_id: str) -> set[tuple[str, str]]:
+    try:
+        return {(normalise(url, routes=True), each) for each in (record_id, "")}
+    except MalformedUrlError:
+        return set()
 
 
 def join(
@@ -50,8 +76,9 @@ def join(
         if position is None:
             position = len(header)
             header.append(name)
-            types.append(str)
-        types[position] = str if types[position] is str else object
+            types.append(Decimal if name in additions.numbers else str)
+        elif types[position] is not str or name in additions.numbers:
+            types[position] = object
         targets.append(position)
     id_column = find_id_column(table, source)
 
@@ -60,9 +87,11 @@ def join(
         for number, row in enumerate(table.rows(), 1):
             record_id = str(number) if id_column is None else cell_text(row[id_column])
             cells = [*map(_own_cell, row), *padding]
-            for position, new in zip(targets, additions.by_record.get(record_id, ()), strict=False):
-                if new and (overwrite or not cell_text(cells[position])):
-                    cells[position] = new
+            present = [cell_text(cells[position]) for position in targets]
+            found = additions.cells(record_id, present, overwrite)
+            for position, name, new in zip(targets, additions.columns, found, strict=True):
+                if new is not None:
+                    cells[position] = Decimal(new) if name in additions.numbers else new or None
             yield cells
 
     return dict(zip(_distinct(header), types, strict=True)), rows()

@@ -1,15 +1,19 @@
-"""The files in which a user names pages: destinations, and decisions on matches."""
+"""The files in which a user names pages: start URLs, destinations, and decisions on matches."""
 
 from __future__ import annotations
 
+import os
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from linkcrawl.analysis.mapping.records.cells import cell_text
-from linkcrawl.analysis.mapping.records.formats import is_delimited
+from linkcrawl.analysis.mapping.records.cells import cell_text, header_key
+from linkcrawl.analysis.mapping.records.formats import is_delimited, open_file, open_source
 from linkcrawl.analysis.mapping.records.input_file import InputFile
 from linkcrawl.analysis.mapping.records.loading import read_table
+from linkcrawl.analysis.mapping.records.source import RecordSource
 from linkcrawl.analysis.mapping.records.text_lines import text_lines
 from linkcrawl.pipelines.errors import InputError
 from linkcrawl.pipelines.urls import user_url
@@ -25,6 +29,43 @@ class Decisions(NamedTuple):
 
     accepted: tuple[tuple[str, str], ...] = ()
     rejected: tuple[tuple[str, str], ...] = ()  # an empty id rejects every record for the page
+
+
+class StartUrls(NamedTuple):
+    """The sites of one crawl, and the file that lists them."""
+
+    urls: tuple[str, ...]
+    path: Path
+
+    def tie(self, source: RecordSource) -> tuple[RecordSource, tuple[tuple[str, str], ...]]:
+        """The records with their site column, and what that column calls each start URL.
+
+        Without a site column, it is the one that this file and the records both have, if any.
+        """
+        file = InputFile(self.path)
+        headers = [] if _url_lines(file) else open_file(file, ["url"]).header
+        column = source.site_column or _shared_column(headers, source, self.path)
+        labels = read_table(file, ["url"], [column]) if headers and column else {}
+        pairs = zip(labels.get("url", ()), labels.get(column or "", ()), strict=False)
+        normal = tuple((_normal_url(url, self.path), label) for url, label in pairs if url)
+        return replace(source, site_column=column), normal
+
+
+def read_start_urls(path: str | os.PathLike[str]) -> StartUrls:
+    """One URL a line, or a table with a `url` column."""
+    return StartUrls(read_destinations(Path(path)), Path(path))
+
+
+def _shared_column(headers: Sequence[str], source: RecordSource, path: Path) -> str | None:
+    own = set(map(header_key, ("", "url", "id", "name", "title", *source.name_columns)))
+    theirs = {header_key(header) for header in open_source(source).header} - own
+    shared = [header for header in headers if header_key(header) in theirs]
+    if len(shared) > 1:
+        raise InputError(
+            f"{path} and the records both have the columns {' and '.join(map(repr, shared))}. "
+            "Say with --site-column which of them ties a row to its site."
+        )
+    return next(iter(shared), None)
 
 
 def read_destinations(path: Path) -> tuple[str, ...]:

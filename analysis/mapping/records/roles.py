@@ -1,12 +1,13 @@
-"""Deciding which column holds the ids, which the names, and which help to tell namesakes apart."""
+"""Deciding which columns hold the ids, the names, exact keys, and facts that part namesakes."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from linkcrawl.analysis.mapping.keys.recognition import are_codes, evident_type
 from linkcrawl.analysis.mapping.records.cells import column_text, header_key
 from linkcrawl.analysis.mapping.records.raw import RawTable
 from linkcrawl.analysis.mapping.records.source import RecordSource
@@ -14,29 +15,43 @@ from linkcrawl.pipelines.errors import InputError
 
 _SAMPLE_ROWS = 1_000
 _NAME_HEADERS = ("name", "fullname", "title")  # likeliest first
-# "The Long Tide (1987)" should find its year unasked.
+_NAME_ENDINGS = (*_NAME_HEADERS, "product", "company", "model", "item")
+# "The Long Tide (1987)" should find its year unasked, a book its author and a product its maker.
 _YEAR_HEADERS = ("year", "startyear", "releaseyear")
+_AUTHOR_HEADERS = ("author", "authors", "director", "directors")
+_MAKER_HEADERS = ("brand", "brandname", "manufacturer", "maker", "make", "marke", "marque", "marca")
 # No page states these, but they tell a well-known film from an episode or a short of its name.
 _STANDING_HEADERS = ("titletype", "votes", "numvotes", "votecount")
 _GIVEN_NAME_HEADERS = ("firstname", "givenname", "forename", "first")
 _FAMILY_NAME_HEADERS = ("lastname", "familyname", "surname", "last")
+_CHANGEABLE_HEADER = re.compile("price|cost|stock$|availab|currency|status")
 _CONTEXT_HEADER = re.compile(
-    "affil|depart|dept|institut|univers|organi[sz]|compan|city|country|year"
+    "affil|depart|dept|institut|univers|organi[sz]|compan|city|country|year|author|director"
+    "|brand|manufact"
 )
+_OUR_OWN_HEADER = "url"  # An earlier run wrote it, so it is no evidence unless the user says so.
 _WORDS = re.compile(r"[^\W\d_]{2}")
 _ADDRESS = re.compile(r"\S*(?:@|://)\S*")
 # A column names its records when nearly all its values differ. Otherwise it describes them.
 _NAMING_DISTINCT_SHARE = 0.9
 _LONGEST_NAME = 200  # Longer text is a description.
 
+_Sample = list[list[str]]  # each column's first values, less blanks
+
 
 class Roles(NamedTuple):
     """Column positions."""
 
     id: int | None  # None numbers the rows
-    name: tuple[int, ...]  # two for a given and a family name
+    name: tuple[int, ...]  # several are joined, as a given and a family name are
     aliases: tuple[int, ...]
     context: tuple[int, ...]
+    keys: dict[int, str | None]  # the type of each, or None for one that the user named
+    site: int | None
+
+    @property
+    def all(self) -> set[int | None]:
+        return {self.id, self.site, *self.name, *self.aliases, *self.context, *self.keys}
 
 
 def find_id_column(table: RawTable, source: RecordSource) -> int | None:
@@ -45,47 +60,80 @@ def find_id_column(table: RawTable, source: RecordSource) -> int | None:
 
 
 def find_roles(table: RawTable, source: RecordSource) -> Roles:
+    def positions(names: Sequence[str | None]) -> tuple[int, ...]:
+        return tuple(dict.fromkeys(table.position(name) for name in names if name))
+
     preset = table.preset
-    column = source.column or preset.column
-    name = (table.position(column),) if column else ()
-    alias_column = source.alias_column or preset.alias_column
+    name = positions(source.name_columns or [preset.column])
+    rows = list(islice(table.rows(), _SAMPLE_ROWS))
+    sample = [list(filter(None, column_text(cells))) for cells in zip(*rows, strict=True)]
+    site = next(iter(positions([source.site_column])), None)
+    keys = dict(_evident_keys(table, sample, name, site)) | dict.fromkeys(positions(source.keys))
+    asked = positions(source.context or preset.context)
     roles = Roles(
         find_id_column(table, source),
         name,
-        (table.position(alias_column),) if alias_column else (),
-        tuple(table.position(each) for each in source.context or preset.context),
+        tuple(p for p in positions([source.alias_column or preset.alias_column]) if p not in keys),
+        tuple(p for p in asked if p not in keys),
+        keys,
+        site,
     )
-    if not roles.context:
-        years = [p for p, header in enumerate(table.header) if header_key(header) in _YEAR_HEADERS]
-        roles = roles._replace(context=tuple(p for p in years[:1] if p not in (roles.id, *name)))
-    standing = [p for p, header in enumerate(table.header) if is_about_standing(header)]
-    unused = (p for p in standing if p not in (roles.id, *name, *roles.context))
-    roles = roles._replace(context=(*roles.context, *unused))
-    return roles if name else _with_every_text_column(table, roles)
+    roles = roles._replace(context=(*roles.context, *_unasked_context(table, roles, bool(asked))))
+    return roles if name else _with_every_text_column(table, roles, sample)
 
 
 def is_about_standing(header: str) -> bool:
     return header_key(header) in _STANDING_HEADERS
 
 
-def _with_every_text_column(table: RawTable, given: Roles) -> Roles:
+def is_changeable(header: str) -> bool:
+    """Whether the site may rightly differ from the table in it, as in a price."""
+    return _CHANGEABLE_HEADER.search(header_key(header)) is not None
+
+
+def is_maker(header: str) -> bool:
+    return header_key(header) in _MAKER_HEADERS
+
+
+def _evident_keys(
+    table: RawTable, sample: _Sample, name: tuple[int, ...], site: int | None
+) -> Iterator[tuple[int, str | None]]:
+    for position, (header, values) in enumerate(zip(table.header, sample, strict=False)):
+        is_name = name == (position,)
+        if position != site and (is_name or header_key(header) != _OUR_OWN_HEADER):
+            found = evident_type(header, values)
+            if found or (is_name and are_codes(values)):
+                yield position, found or "code"
+
+
+def _unasked_context(table: RawTable, roles: Roles, has_context: bool) -> Iterator[int]:
+    """A maker is context also where it is a part of the name, since a site may leave it out."""
+    keys = [header_key(header) for header in table.header]
+    groups = [_MAKER_HEADERS] if has_context else [_YEAR_HEADERS, _AUTHOR_HEADERS, _MAKER_HEADERS]
+    for headers in (*groups, *([header] for header in _STANDING_HEADERS)):
+        position = next((p for p, key in enumerate(keys) if key in headers), None)
+        part_of_name = headers == _MAKER_HEADERS and len(roles.name) > 1
+        taken = {roles.id, *roles.context, *(() if part_of_name else roles.name)}
+        if position is not None and position not in taken:
+            yield position
+
+
+def _with_every_text_column(table: RawTable, given: Roles, sample: _Sample) -> Roles:
     """Take the likeliest column as the names, and search the other text columns as well."""
     if given.id is None and len(table.header) > 1 and table.header[0].isdigit():
         raise InputError(
             f"{table.label} seems to have no header: it begins with {', '.join(table.header[:2])}. "
             "Add a first row that names the columns, such as id,name."
         )
-    sample = list(islice(table.rows(), _SAMPLE_ROWS))
     if not sample:
         raise InputError(f"{table.label} has a header but no rows.")
-    taken = {given.id, *given.aliases, *given.context}
-    distinct_share = {}
-    for position, cells in enumerate(zip(*sample, strict=True)):
-        values = [value for value in column_text(cells) if value]
-        if position not in taken and _is_text(values):
-            distinct_share[position] = len(set(values)) / len(values)
+    distinct_share = {
+        position: len(set(values)) / len(values)
+        for position, values in enumerate(sample)
+        if position not in given.all and _is_text(values)
+    }
     if not distinct_share:
-        raise InputError(f"{table.label} has no column of text. Name one with --column.")
+        return _without_text_columns(table, given, sample)
     keys = {header_key(table.header[position]): position for position in distinct_share}
     name = _name_columns(keys) or (max(distinct_share, key=distinct_share.__getitem__),)
     others = [position for position in distinct_share if position not in name]
@@ -94,9 +142,22 @@ def _with_every_text_column(table: RawTable, given: Roles) -> Roles:
         for position in others
         if distinct_share[position] >= _NAMING_DISTINCT_SHARE
         and not _CONTEXT_HEADER.search(header_key(table.header[position]))
+        and not is_changeable(table.header[position])
     ]
     describing = [position for position in others if position not in naming]
-    return Roles(given.id, name, (*given.aliases, *naming), (*given.context, *describing))
+    return given._replace(
+        name=name, aliases=(*given.aliases, *naming), context=(*given.context, *describing)
+    )
+
+
+def _without_text_columns(table: RawTable, given: Roles, sample: _Sample) -> Roles:
+    """A table may be just one of authors or of brands, or just one of keys."""
+    worded = [position for position in given.context if _is_text(sample[position])]
+    if name := next(iter([*([p] for p in worded), *([p] for p in given.keys)]), None):
+        return given._replace(
+            name=(*name,), context=tuple(p for p in given.context if p not in name)
+        )
+    raise InputError(f"{table.label} has no column of text. Name one with --column.")
 
 
 def _is_text(values: Sequence[str]) -> bool:
@@ -114,4 +175,5 @@ def _name_columns(keys: dict[str, int]) -> tuple[int, ...]:
     parts = first(_GIVEN_NAME_HEADERS) + first(_FAMILY_NAME_HEADERS)
     if len(parts) == 2:  # Beside these, "title" is "Dr" or "Professor".
         return first(_NAME_HEADERS[:2]) or parts
-    return first(_NAME_HEADERS) or first([key for key in keys if key.endswith(_NAME_HEADERS)])
+    endings = [key for ending in _NAME_ENDINGS for key in keys if key.endswith(ending)]
+    return first(_NAME_HEADERS) or first(endings)

@@ -4,18 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, cast, overload
+from typing import Any, NamedTuple, cast, overload
 
 import numpy as np
 import pyarrow as pa
 from pyarrow import compute
 
+from linkcrawl.analysis.mapping.keys.recognition import asked_type
 from linkcrawl.analysis.mapping.records.cells import column_text
+from linkcrawl.analysis.mapping.records.roles import is_maker
 from linkcrawl.pipelines.errors import InputError
 
 _DUPLICATES_NAMED = 5
 # How many cells become Python strings at once while a column is iterated.
 _SLICE = 65_536
+_KEY_SAMPLE = 1_000
 
 
 class TextColumn(Sequence[str]):
@@ -43,6 +46,33 @@ class TextColumn(Sequence[str]):
         for start in range(0, len(self), _SLICE):
             yield from self[start : start + _SLICE]
 
+    def take(self, rows: Sequence[int]) -> list[str]:
+        cells: list[str] = self.array.take(pa.array(rows, pa.int64())).to_pylist()
+        return cells
+
+    def sample(self, most: int) -> list[str]:
+        """Cells from all over the column."""
+        return self.take(range(0, len(self), len(self) // most + 1))
+
+    def distinct(self) -> TextColumn:
+        return TextColumn(self.array.unique())
+
+    def filled(self) -> TextColumn:
+        return TextColumn(self.array.filter(compute.not_equal(self.array, "")))
+
+
+class KeyColumn(NamedTuple):
+    header: str
+    type: str  # a key of `KEY_TYPES`
+    cells: TextColumn
+
+    @classmethod
+    def of(cls, header: str, cells: TextColumn, key_type: str | None = None) -> KeyColumn:
+        """Without `key_type`, the header and the values tell it."""
+        return cls(
+            header, key_type or asked_type(header, cells.filled().sample(_KEY_SAMPLE)), cells
+        )
+
 
 @dataclass(frozen=True)
 class Records:
@@ -54,6 +84,9 @@ class Records:
     context: Mapping[str, TextColumn] = field(default_factory=dict)
     column: str = "name"  # the header of `names`
     notes: tuple[str, ...] = ()  # sentences on what was guessed or left out while reading
+    keys: tuple[KeyColumn, ...] = ()
+    sites: TextColumn | None = None  # the site that each row is tied to
+    headers: tuple[str, ...] = ()  # all the table's, which tell what kind of records it holds
 
     @classmethod
     def of(
@@ -63,6 +96,7 @@ class Records:
         ids: Iterable[object] | None = None,
         aliases: Iterable[object] | None = None,
         context: Mapping[str, Iterable[object]] | None = None,
+        keys: Mapping[str, Iterable[object]] | None = None,
     ) -> Records:
         """Records from lists, or from the columns of a data frame. Every cell becomes text.
 
@@ -84,14 +118,15 @@ class Records:
                 )
             return TextColumn(column.filter(has_name))
 
-        if context is not None and not hasattr(context, "items"):
-            raise InputError('Records.of takes `context` as columns by name: {"city": [...]}.')
+        context, keys = _by_name("context", context, "city"), _by_name("keys", keys, "isbn")
         records = cls(
             kept("ids", map(str, range(1, size + 1)) if ids is None else ids),
             named,
             kept("aliases", [""] * size if aliases is None else aliases),
-            {} if context is None else {name: kept(name, cells) for name, cells in context.items()},
+            {name: kept(name, cells) for name, cells in context.items()},
             notes=(left_out(size - len(named)),) if len(named) < size else (),
+            keys=tuple(KeyColumn.of(name, kept(name, cells)) for name, cells in keys.items()),
+            headers=(*context, *keys),
         )
         if ids is not None:
             check_ids(records, "`ids`", "leave out `ids` to number the records")
@@ -99,6 +134,20 @@ class Records:
 
     def __len__(self) -> int:
         return len(self.ids)
+
+    @property
+    def makers(self) -> TextColumn | None:
+        """The column of context that names each product's brand, if there is one."""
+        return next((cells for header, cells in self.context.items() if is_maker(header)), None)
+
+    def context_of(self, row: int) -> str:
+        return ", ".join(filter(None, (cells[row] for cells in self.context.values())))
+
+
+def _by_name(label: str, columns: Any, example: str) -> dict[str, Iterable[object]]:
+    if columns is not None and not hasattr(columns, "items"):
+        raise InputError(f'Records.of takes `{label}` as columns by name: {{"{example}": [...]}}.')
+    return {} if columns is None else dict(columns.items())
 
 
 def _column(label: str, cells: Any) -> Any:

@@ -21,7 +21,7 @@ class Change(NamedTuple):
     record_id: str
     column: str
     old: str
-    new: str
+    new: str  # empty for a rejected page that no other replaces
 
 
 class WriteBack(NamedTuple):
@@ -63,39 +63,60 @@ def write_back(
             # Python's driver would commit ALTER TABLE at once, outside any transaction.
             connection.exec_driver_sql("BEGIN IMMEDIATE")
         table, _ = find_table(connection, source)
-        changes = list(_changes(connection, table, id_column, columns, additions, lock=not dry_run))
-        written = [(key, change) for key, change in changes if overwrite or not change.old]
+        written, kept = [], []
+        for key, present in _rows(connection, table, id_column, columns, additions, not dry_run):
+            to_write, to_keep = _changes(cell_text(key), columns, present, additions, overwrite)
+            written += [(key, change) for change in to_write]
+            kept += to_keep
         if not dry_run:
             for name in added:
                 _add_column(connection, table, name)
             _update(connection, table, id_column, written)
             connection.commit()
-    kept = [] if overwrite else [change for _, change in changes if change.old]
     return WriteBack(table.name, added, [change for _, change in written], kept)
 
 
-def _changes(
+def _rows(
     connection: sql.Connection,
     table: sql.TableClause,
     id_column: str,
     columns: Sequence[str],
     additions: Additions,
-    *,
     lock: bool,
-) -> Iterator[tuple[Any, Change]]:
-    """Each differing cell, with its row's id as the database keeps it."""
-    all_keys = connection.scalars(sql.select(table.c[id_column]))
-    keys = [key for key in all_keys if cell_text(key) in additions.by_record]
+) -> Iterator[tuple[Any, list[str]]]:
+    """The rows that may change: each one's id as the database keeps it, and its present cells."""
     present = [table.c.get(name, sql.null()) for name in columns]
+    pages = connection.execute(sql.select(table.c[id_column], present[0]).select_from(table))
+    keys = [
+        key
+        for key, url in pages
+        if cell_text(key) in additions.by_record or (url and additions.rejected)
+    ]
     for key in keys:
         query = sql.select(*present).select_from(table).where(_is(table.c[id_column], key))
         rows = connection.execute(query.with_for_update() if lock else query).all()
-        record_id = cell_text(key)
         if len(rows) != 1:
-            raise InputError(f"{len(rows)} rows have the id {record_id!r}. Nothing was written.")
-        for name, old, new in zip(columns, rows[0], additions.by_record[record_id], strict=True):
-            if new and cell_text(old) != new:
-                yield key, Change(record_id, name, cell_text(old), new)
+            raise InputError(
+                f"{len(rows)} rows have the id {cell_text(key)!r}. Nothing was written."
+            )
+        yield key, list(map(cell_text, rows[0]))
+
+
+def _changes(
+    record_id: str,
+    columns: Sequence[str],
+    present: Sequence[str],
+    additions: Additions,
+    overwrite: bool,
+) -> tuple[list[Change], list[Change]]:
+    """One row's cells to write, and those that differ from what was found but stay."""
+    allowed, wanted = (additions.cells(record_id, present, each) for each in (overwrite, True))
+    written: list[Change] = []
+    kept: list[Change] = []
+    for column, old, new, found in zip(columns, present, allowed, wanted, strict=True):
+        if found is not None:
+            (kept if new is None else written).append(Change(record_id, column, old, found))
+    return written, kept
 
 
 def _add_column(connection: sql.Connection, table: sql.TableClause, name: str) -> None:
@@ -114,7 +135,7 @@ def _update(
 ) -> None:
     for key, change in changes:
         row = _is(table.c[id_column], key)
-        connection.execute(sql.update(table).where(row).values({change.column: change.new}))
+        connection.execute(sql.update(table).where(row).values({change.column: change.new or None}))
 
 
 def _is(column: sql.ColumnElement[Any], key: Any) -> sql.ColumnElement[bool]:

@@ -7,7 +7,9 @@ const EVIDENCE_KINDS = {
   images: "Image",
   page: "Page title",
   url: "URL",
+  keys: "Exact key",
   context: "Context",
+  against: "Against",
   decision: "Your decision",
 };
 

@@ -1,1 +1,0 @@
-"""The default method: weigh all the evidence, then give each record its own page."""

@@ -1,0 +1,1 @@
+"""What the site says of each page: the texts that may name it, and the facts that it states."""

@@ -1,0 +1,1 @@
+"""From the evidence to factors, and from their sums to matches."""

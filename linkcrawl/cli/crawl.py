@@ -24,7 +24,7 @@ def command() -> None:
 
 
 @command.command()
-@click.argument("urls", metavar="URL...", nargs=-1, required=True)
+@click.argument("urls", metavar="[URL]...", nargs=-1)
 @crawl_options("facets")
 @store_option
 def facets(urls: tuple[str, ...], crawl_flags: CrawlFlags, store: str) -> None:
@@ -41,7 +41,7 @@ def facets(urls: tuple[str, ...], crawl_flags: CrawlFlags, store: str) -> None:
 
 
 @command.command()
-@click.argument("urls", metavar="URL...", nargs=-1, required=True)
+@click.argument("urls", metavar="[URL]...", nargs=-1)
 @crawl_options("site")
 @store_option
 def site(urls: tuple[str, ...], crawl_flags: CrawlFlags, store: str) -> None:

@@ -6,7 +6,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 RUNTIME := $(VENV)/.runtime-installed
 DEVELOPMENT := $(VENV)/.development-installed
 
-.PHONY: help demo test lint install-services test-services bench bench-large docs pins
+.PHONY: help demo test lint install-services test-services test-lowest bench bench-large docs pins
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-17s %s\n", $$1, $$2}' Makefile
@@ -28,6 +28,14 @@ install-services: $(DEVELOPMENT) ## Install PostgreSQL, PgBouncer, Redis, Chromi
 
 test-services: $(DEVELOPMENT) ## Run the tests that start those servers and the browser
 	$(BIN)/python -m pytest -q -n 2 -m services --junitxml=build/services.xml
+
+test-lowest: ## Run all tests on the lowest version of each dependency that pyproject.toml allows
+	$(PYTHON) -m venv --clear .venv-lowest
+	grep -oE '"[a-z][a-z0-9._-]*(\[[a-z]+\])?>=[0-9.]+' pyproject.toml | grep -v setuptools | \
+		sed -E 's/^"//; s/\[.*\]//; s/>=/==/' > .venv-lowest/constraints.txt
+	.venv-lowest/bin/python -m pip install --quiet --constraint .venv-lowest/constraints.txt \
+		--editable '.[browser,dask,postgres,redis,scrapyd,zip,dev]'
+	.venv-lowest/bin/python -m pytest -q -n 2 -m ''
 
 bench: $(DEVELOPMENT) ## Measure speed against the usual alternatives
 	$(BIN)/python -m benchmarks.speed

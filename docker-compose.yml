@@ -54,7 +54,7 @@ services:
   splash:
     image: scrapinghub/splash:3.5
     platform: linux/amd64
-    command: [--max-timeout, "90", --maxrss, "2000", --disable-ui]
+    command: [--max-timeout, "90", --maxrss, "2000", --disable-ui, --dont-log-args, "html,loaded,cookies"]
     restart: unless-stopped
     healthcheck:
       <<: *health

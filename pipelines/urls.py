@@ -11,13 +11,18 @@ from ada_url import URL
 
 from linkcrawl.pipelines.errors import InputError
 
+# Long, and with letters and digits mixed: not a number, a slug, a UUID or a database's 24-digit id.
+_TOKEN = (
+    r"(?![0-9a-f]{24}$)(?=.*[a-z]\d)(?=.*\d[a-z])[a-z0-9]{16,}"
+    r"|(?-i:(?=.*[a-z]\d|.*\d[a-z])(?=.*[a-z][A-Z])(?=.*[A-Z]{2}))[\w%.,-]{22,}"
+)
 # Parameters that name a visit or a campaign, never a page.
 _VISIT_PARAMETER = re.compile(
     r"(?:utm_\w+|[gdf]b?clid|msclkid|yclid|igshid|mc_[ce]id|_ga|_gl|srsltid|[gw]braid"
-    r"|phpsessid|jsessionid|aspsessionid\w*|cfid|cftoken|oscsid|zenid|___sid|force_sid"
-    r"|_?(?:\w+[_-])?sess(?:ion)?[_-]?(?:id|key|token))(?:=.*)?"
-    # A short name such as "sid" is as often a real id, so its value must look like a token.
-    r"|(?:sid|s_id|sess|session|\w+sid)=(?=\w*\d)(?=\w*[a-z])[a-z0-9]{16,}",
+    r"|phpsessid|jsessionid|aspsessionid\w*|cfid|cftoken|oscsid|zenid|___sid|force_sid)"
+    r"(?:=.*)?"
+    # These names are as often of a conference's sessions, so the value must be a random token.
+    rf"|(?:s_?id|\w+sid|_?(?:\w+[_-])?sess(?:ion)?(?:[_-]?(?:id|key|token))?)=(?:{_TOKEN})",
     re.IGNORECASE,
 )
 _PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid|sid)=[^/;]*|/\(S\(\w{16,}\)\)(?=/)", re.I)

@@ -135,6 +135,15 @@ def _common_flags() -> dict[str, tuple[str, dict[str, Any]]]:
             metavar="DOMAIN",
             multiple=True,
         ),
+        "include": _flag(
+            "--include",
+            "Fetch only URLs that match, and the start URLs. Repeatable.",
+            metavar="REGEX",
+            multiple=True,
+        ),
+        "exclude": _flag(
+            "--exclude", "Fetch no URL that matches. Repeatable.", metavar="REGEX", multiple=True
+        ),
         "max_pages": _flag(
             "--max-pages", "Stop at N pages. Raise it later to carry on.", type=int, metavar="N"
         ),
@@ -160,9 +169,14 @@ def _common_flags() -> dict[str, tuple[str, dict[str, Any]]]:
             "--insecure", "Accept any TLS certificate. For a site of your own.", is_flag=True
         ),
         "fresh": _flag("--fresh", "Start anew, even if a crawl is unfinished.", is_flag=True),
+        "save_warc": _flag(
+            "--save-warc",
+            "Also save the pages in this .warc.gz file, for `import`.",
+            metavar="FILE",
+        ),
         "settings": _flag(
             "-s --set",
-            "Change a Scrapy setting. Repeatable.",
+            "Change a Scrapy setting; a dictionary is written in JSON. Repeatable.",
             metavar="SETTING=VALUE",
             multiple=True,
             callback=_parse_settings,

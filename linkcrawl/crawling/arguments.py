@@ -17,12 +17,18 @@ def _boolean(text: str) -> bool:
     raise ValueError(text)
 
 
+def _lines(text: str) -> list[str]:
+    return [line for line in text.splitlines() if line]
+
+
 _Reading = tuple[str, Callable[[str], Any], str]  # the option, its parser, and what that expects
 _ARGUMENTS: dict[str, _Reading] = {
     "url": ("urls", str.split, ""),
     "allow_domain": ("allow_domains", lambda text: text.replace(",", " ").split(), ""),
     "header": ("headers", str.splitlines, ""),
     "cookie": ("cookies", str.splitlines, ""),
+    **{name: (name, _lines, "") for name in ("include", "exclude")},
+    "save_warc": ("save_warc", str, ""),
     "delay": ("delay", float, "a number"),
     **{name: (name, int, "a whole number") for name in ("depth", "max_pages")},
     **{name: (name, str, "") for name in ("items", "item_text", "item_css", "strategy", "render")},

@@ -36,10 +36,10 @@ def update_former_paths(settings: BaseSettings) -> None:
         others = {scheme: path for scheme, path in handlers.items() if path != _FORMER_HANDLER}
         _replace(settings, "DOWNLOAD_HANDLERS", others)
         # That handler saw to headers, cookies and decompression, so its settings left these out.
-        if not settings["DOWNLOADER_MIDDLEWARES_BASE"]:
-            middlewares = settings.getdict("DOWNLOADER_MIDDLEWARES")
-            scrapys = default_settings.DOWNLOADER_MIDDLEWARES_BASE
-            _replace(settings, "DOWNLOADER_MIDDLEWARES", scrapys | middlewares)
+        for name in "DOWNLOADER_MIDDLEWARES", "SPIDER_MIDDLEWARES":
+            if not settings[f"{name}_BASE"]:
+                scrapys = getattr(default_settings, f"{name}_BASE")
+                _replace(settings, name, scrapys | settings.getdict(name))
 
 
 def _replace(settings: BaseSettings, name: str, value: object) -> None:

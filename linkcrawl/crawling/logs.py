@@ -45,6 +45,12 @@ def _traceback_of(error: Exception) -> Exception | None:
     return None if isinstance(error, LinkcrawlError) else error
 
 
+def _is_unexplained(record: logging.LogRecord) -> bool:
+    """An error that ends the crawl with a message of its own needs no traceback."""
+    return not (record.exc_info and isinstance(record.exc_info[1], LinkcrawlError))
+
+
+logging.getLogger("scrapy.core.scraper").addFilter(_is_unexplained)
 # Without a handler, Python prints a library's warnings. The summary counts what these warn of.
 for _name in "scrapy.core.downloader.handlers", "scrapy.downloadermiddlewares.httpcompression":
     logging.getLogger(_name).addHandler(logging.NullHandler())

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+import os
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Final
@@ -19,6 +21,7 @@ RENDERERS: Final = ("splash", "browser")
 SITE_DEPTH: Final = 4
 
 _ITEM_RULES: Final = ("items", "item_text", "item_css")
+_PATTERNS: Final = ("include", "exclude")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +47,8 @@ class CrawlOptions:
     fetch_offsite: bool = False
 
     allow_domains: Sequence[str] = ()
+    include: Sequence[str] = ()  # regular expressions; with any, a URL must match one
+    exclude: Sequence[str] = ()
     max_pages: int | None = None
     delay: float | None = None  # least seconds between requests to a host; 0 is no throttling
     render: str | None = None
@@ -51,17 +56,20 @@ class CrawlOptions:
     ignore_robots: bool = False
     insecure: bool = False
     fresh: bool = False
+    save_warc: str | os.PathLike[str] | None = None
     headers: Sequence[str] = field(default=(), repr=False)  # each "Name: value"
     cookies: Sequence[str] = field(default=(), repr=False)  # each "name=value"
     settings: Mapping[str, Any] = field(default_factory=dict, repr=False)  # Scrapy's
 
     def __post_init__(self) -> None:
-        for name in ("urls", "allow_domains", "headers", "cookies"):
+        for name in ("urls", "allow_domains", *_PATTERNS, "headers", "cookies"):
             value = getattr(self, name)
             object.__setattr__(self, name, (value,) if isinstance(value, str) else tuple(value))
         self._check_choices()
         self._check_numbers()
         self._check_combination()
+        self._check_patterns()
+        self._check_archive()
         if not self.start_urls:
             raise InputError("A crawl needs a start URL.")
         Scope(self.start_urls, self.allow_domains)
@@ -102,6 +110,8 @@ class CrawlOptions:
             **{name: getattr(self, name) for name in names},
             "depth": self.depth_limit,
             "allow_domains": sorted(self.allow_domains),
+            # Only if given, so that a crawl begun before there were such options carries on.
+            **{name: sorted(getattr(self, name)) for name in _PATTERNS if getattr(self, name)},
         }
 
     def _check_choices(self) -> None:
@@ -115,6 +125,24 @@ class CrawlOptions:
             value = getattr(self, name)
             if value is not None and not least <= value < math.inf:
                 raise InputError(f"{_flag(name)} must be {least} or more, not {value}.")
+
+    def _check_patterns(self) -> None:
+        for name in _PATTERNS:
+            for pattern in getattr(self, name):
+                if not pattern:
+                    raise InputError(f"{_flag(name)} is empty, so it would match every URL.")
+                try:
+                    re.compile(pattern)
+                except re.error as error:
+                    raise InputError(
+                        f"{_flag(name)} {pattern!r} is not a valid regular expression: {error}."
+                    ) from None
+
+    def _check_archive(self) -> None:
+        """The file is replaced, so a slip must not name the store or a table."""
+        name = None if self.save_warc is None else os.fspath(self.save_warc)
+        if name is not None and not name.lower().endswith((".warc", ".warc.gz")):
+            raise InputError(f"--save-warc must end in .warc.gz or .warc, not {name!r}.")
 
     def _check_combination(self) -> None:
         if self.spider == "site":

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import re
+from urllib.parse import unquote
+
 from linkcrawl.crawling.options import CrawlOptions
 from linkcrawl.crawling.reasons import Reason
 from linkcrawl.crawling.traps import CALENDAR_PATIENCE, EndlessSequences, url_trap
@@ -22,6 +25,9 @@ class LinkPolicy:
         self._max_url_length = max_url_length
         self._homes = list(options.start_urls)
         self.scope = Scope(self._homes, options.allow_domains)
+        self._starts = frozenset(options.start_urls)
+        self._include = list(map(re.compile, options.include))
+        self._exclude = list(map(re.compile, options.exclude))
         # A site's forms lead to no further pages, only to other views of the same ones.
         self._ignored = Flag.SCRIPTED | (Flag.FORM if options.spider == "site" else 0)
         self._refused = Flag.ACTS | (Flag.NOFOLLOW if options.obey_nofollow else 0)
@@ -44,6 +50,10 @@ class LinkPolicy:
     def refusal(self, url: str, *, anywhere: bool = False) -> Reason | None:
         """Why a bare URL, such as a redirect's target, must not be fetched."""
         return Reason.ACTS if url_acts(url) else self._out_of_bounds(url, anywhere)
+
+    def start_refusal(self, url: str) -> Reason | None:
+        """The same for where a start URL leads, which neither scope nor patterns hold back."""
+        return Reason.ACTS if url_acts(url) else url_trap(url, self._max_url_length)
 
     def sort_links(self, page: Page, depth: int | None) -> tuple[list[str], dict[str, str]]:
         """The URLs to queue, and those to skip with the reason. Repeats are mostly left out."""
@@ -78,4 +88,16 @@ class LinkPolicy:
     def _out_of_bounds(self, url: str, anywhere: bool) -> Reason | None:
         if not anywhere and url not in self.scope:
             return Reason.OFFSITE
-        return url_trap(url, self._max_url_length)
+        return self._unmatched(url) or url_trap(url, self._max_url_length)
+
+    def _unmatched(self, url: str) -> Reason | None:
+        if url in self._starts:
+            return None
+        if self._exclude and _matches(self._exclude, url):
+            return Reason.EXCLUDED
+        return Reason.NOT_INCLUDED if self._include and not _matches(self._include, url) else None
+
+
+def _matches(patterns: list[re.Pattern[str]], url: str) -> bool:
+    """As it is sent, or as a browser's address bar shows it."""
+    return any(pattern.search(text) for text in {url, unquote(url)} for pattern in patterns)

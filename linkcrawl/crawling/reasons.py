@@ -10,6 +10,8 @@ from scrapy.exceptions import IgnoreRequest
 class Reason(StrEnum):
     # Skipped: asking again would change nothing.
     OFFSITE = "off-site"
+    EXCLUDED = "matches --exclude"
+    NOT_INCLUDED = "matches no --include"
     ACTS = "link acts"
     NOFOLLOW = "nofollow"
     ITEM_PAGE = "item page"

@@ -39,8 +39,7 @@ class Redirects:
             with suppress(ValueError):  # The way back may need a session id that `target` lacks.
                 return join_url(source, location) if location else target
             return target
-        anywhere = visit.depth == 0 or self._run.options.fetch_offsite
-        if reason := self._run.policy.refusal(target, anywhere=anywhere):
+        if reason := self._refusal(visit, target):
             visit.skip[target] = reason.value
             if visit.depth == 0:
                 visit.miss = Miss(target, reason.value, failed=False)
@@ -56,6 +55,11 @@ class Redirects:
         self._targets.update(dict.fromkeys(visit.urls, target))
         visit.queue.append(target)
         return None
+
+    def _refusal(self, visit: Visit, target: str) -> Reason | None:
+        if visit.depth == 0:
+            return self._run.policy.start_refusal(target)
+        return self._run.policy.refusal(target, anywhere=self._run.options.fetch_offsite)
 
     def _leads_back(self, url: str, visit: Visit) -> bool:
         for _ in range(self._max_hops):

@@ -13,6 +13,7 @@ from scrapy.crawler import Crawler
 
 from linkcrawl.crawling.options import CrawlOptions
 from linkcrawl.crawling.policy import LinkPolicy
+from linkcrawl.crawling.recording import WarcRecorder
 from linkcrawl.crawling.shutdown import Shutdown
 from linkcrawl.crawling.summary import CrawlSummary
 from linkcrawl.extract import Extractor
@@ -41,6 +42,7 @@ class CrawlRun:
         self.shutdown = shutdown
         self.extractor = Extractor(options.item_css, options.routes)
         self.policy = LinkPolicy(options, settings.getint("URLLENGTH_LIMIT"))
+        self.recorder = _recorder(options)
         self._stats = crawler.stats
         self._requests_counted = 0
         self._remarks: dict[str, None] = {}
@@ -72,6 +74,7 @@ class CrawlRun:
                 self.writer.retry_failed()
             self.pages = self.store.stats(self.crawl)["pages"]
             self.recall_starts()
+            self._go_on_recording()
             logger.info("Carrying on with crawl %d, which has %d pages.", self.crawl.id, self.pages)
 
     def remark(self, text: str) -> None:
@@ -138,6 +141,12 @@ class CrawlRun:
             if not isinstance(cause, Exception):  # The first error is the one to report.
                 self.shutdown.cause = error
 
+    def _go_on_recording(self) -> None:
+        if self.recorder is not None:
+            self.recorder.appends = True
+            if self.pages and not self.recorder.path.exists():
+                self.remark(f"{self.recorder.path} lacks the pages that earlier runs fetched.")
+
     def _count_requests(self) -> None:
         sent = self._stats.get_value(REQUESTS_SENT, 0)
         if sent > self._requests_counted:
@@ -191,6 +200,10 @@ class CrawlRun:
 
 def run_of(crawler: Crawler) -> CrawlRun:
     return cast(CrawlRun, cast(Any, crawler.spider).run)
+
+
+def _recorder(options: CrawlOptions) -> WarcRecorder | None:
+    return None if options.save_warc is None else WarcRecorder(options.save_warc)
 
 
 def _described(miss: Miss) -> str:

@@ -63,15 +63,17 @@ def crawl(options: CrawlOptions, store: Store, progress: Progress | None) -> Cra
             ended.wait()  # A second Ctrl-C leaves at once, and loses no more than a kill.
     if shutdown.cause is not None:
         raise shutdown.cause
+    if not hasattr(crawler.spider, "run"):
+        raise LinkcrawlError("A component closed the spider before the crawl began.")
     _report(crawler, progress)
     return cast(CrawlSummary, run_of(crawler).summary)
 
 
 def end_crawl(crawler: Crawler, shutdown: Shutdown) -> None:
     """In case the engine did not get as far as closing the spider."""
-    if isinstance(crawler.spider, GraphSpider):
+    if isinstance(crawler.spider, GraphSpider) and crawler.spider.visitor is not None:
         try:
-            crawler.spider.end()
+            crawler.spider.visitor.end()
         except Exception as error:
             shutdown.request(error)
 

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from collections import deque
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from scrapy import Request, Spider
 from scrapy.core.scheduler import Scheduler
 
 from linkcrawl.crawling.fetching.messages import VISIT
-
-if TYPE_CHECKING:
-    from linkcrawl.spiders.base import GraphSpider
+from linkcrawl.crawling.visitor import Visitor
 
 
 class FrontierScheduler(Scheduler):
@@ -20,7 +18,7 @@ class FrontierScheduler(Scheduler):
     The engine asks again whenever a request has been dealt with.
     """
 
-    owner: GraphSpider | None = None  # once it has opened its frontier
+    visitor: Visitor | None = None  # once the spider has opened its frontier
 
     def open(self, spider: Spider) -> Any:
         self._follow_ups: deque[Request] = deque()
@@ -39,16 +37,16 @@ class FrontierScheduler(Scheduler):
             return self._follow_ups.popleft()
         if len(self):
             return super().next_request()
-        return self.owner.next_request() if self.owner else None
+        return self.visitor.next_request() if self.visitor else None
 
     def has_pending_requests(self) -> bool:
         return not self._is_stopping() and bool(self._follow_ups or len(self))
 
     def close(self, reason: str) -> Any:
         """End the run here, before extensions are told that the spider has closed."""
-        if self.owner is not None:
-            self.owner.end(reason)
+        if self.visitor is not None:
+            self.visitor.end(reason)
         return super().close(reason)
 
     def _is_stopping(self) -> bool:
-        return self.owner is not None and self.owner.shutdown.cause is not None
+        return self.visitor is not None and self.visitor.shutdown.cause is not None

@@ -14,6 +14,7 @@ from linkcrawl.extract.decoding import to_utf8
 from linkcrawl.extract.forms import Forms
 from linkcrawl.extract.layout import template_signature
 from linkcrawl.extract.limits import check_nesting
+from linkcrawl.extract.refresh import refresh_href
 from linkcrawl.extract.repeats import Repeats
 from linkcrawl.extract.structured import structured_data
 from linkcrawl.extract.targets import Targets
@@ -29,8 +30,6 @@ _HTML_TYPES = frozenset(("text/html", "application/xhtml+xml"))
 _DATA_TYPES = ("/json", "+json", "/xml", "/gzip", "/x-gzip")  # listings, feeds and sitemaps
 _VALIDATORS = ("etag", "last-modified")
 _LOOKS_LIKE_HTML = re.compile(rb"<(?:!doctype html|html|head|body|title|a\s|p>|h1|div)", re.I)
-# A longer wait is a page to be read, such as a slide show, not a move.
-_REFRESH = re.compile(r"""\s*[0-5](?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.I)
 _NOFOLLOW = re.compile(r"\b(?:nofollow|none)\b", re.IGNORECASE)
 
 
@@ -68,6 +67,9 @@ class Extractor:
             self._read(page, html, encoding, headers.get("x-robots-tag", ""))
         elif media_type.endswith(_DATA_TYPES):
             page.body = body
+        if "refresh" in headers and status not in _REDIRECTS:
+            target = self._resolve(refresh_href(headers["refresh"]), url)
+            page.redirect = page.redirect if target in (None, url) else target
         page.validators = {name: headers[name] for name in _VALIDATORS if name in headers}
         return page
 
@@ -89,14 +91,14 @@ class Extractor:
                 elif name:
                     meta.setdefault(name[:60], squeeze(content)[:MAX_TEXT])
                 elif _refreshes(node):
-                    refresh = refresh or _REFRESH.match(content)
+                    refresh = refresh or refresh_href(content)
             elif tag == "base":
                 base = base or self._resolve(attributes["href"], page.url) or page.url
             elif node.parent is not None and node.parent.tag != "svg":
                 page.title = page.title or squeeze(node.text())[:MAX_TEXT]
         base = base or page.url
         page.canonical = self._resolve(related.get("canonical"), base)
-        if refresh and (target := self._resolve(refresh[1], base)) != page.url:
+        if refresh and (target := self._resolve(refresh, base)) != page.url:
             page.redirect = target
         page.marked = bool(self._item_css and tree.css_first(self._item_css) is not None)
         page.data = structured_data(tree, html, meta)

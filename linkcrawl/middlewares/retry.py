@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections import defaultdict
+from functools import cached_property
 from http import HTTPStatus
 from typing import Final, Self
 
@@ -44,7 +45,6 @@ class BackoffRetryMiddleware:
         self._retries = settings.getint("RETRY_TIMES")
         self._timeout_retries = settings.getint("LINKCRAWL_TIMEOUT_RETRIES")
         self._statuses = frozenset(map(int, settings.getlist("RETRY_HTTP_CODES")))
-        self._exceptions = tuple(map(load_object, settings.getlist("RETRY_EXCEPTIONS")))
         least, most = _FIRST_PAUSE_SECONDS
         pause = _FIRST_PAUSE_DELAYS * settings.getfloat("DOWNLOAD_DELAY")
         self._first_pause = min(max(least, pause), most)
@@ -89,6 +89,11 @@ class BackoffRetryMiddleware:
         # A host that has never answered is most likely mistyped or long gone.
         is_absent = reason == Reason.NO_CONNECTION and not self._history(request).answers
         return None if is_absent and _TRIES in request.meta else self._retry(request, reason)
+
+    @cached_property
+    def _exceptions(self) -> tuple[type[Exception], ...]:
+        """Loaded late, since one of them imports all of Twisted's HTTP client."""
+        return tuple(map(load_object, self._crawler.settings.getlist("RETRY_EXCEPTIONS")))
 
     def _history(self, request: Request) -> HostHistory:
         return self._histories[urlparse_cached(request).netloc]

@@ -35,7 +35,13 @@ _READ_BYTES = 500 * 1024  # section 2.5
 _DOWNLOADED_BYTES = 64 * 2**20
 # An unreachable file forbids everything, but is asked for again after this long.
 _UNREACHABLE_SECONDS = 300
-_TRY_LATER = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
+# These say nothing of whether there is a file.
+_NO_ANSWER = (
+    HTTPStatus.PROXY_AUTHENTICATION_REQUIRED,
+    HTTPStatus.REQUEST_TIMEOUT,
+    HTTPStatus.TOO_MANY_REQUESTS,
+)
+_PROXY_LOGIN = "Proxy-Authorization"
 # A crawl that fetches off-site pages meets many hosts once each.
 _KEPT_ORIGINS = 2_000
 _GROUP = re.compile(r"user[- ]?agent\s*:?[ \t]*([^\r\n#]*)")
@@ -123,9 +129,11 @@ class RobotsMiddleware:
         meta = {"dont_obey_robotstxt": True, "download_maxsize": _DOWNLOADED_BYTES}
         if "proxy" in request.meta:
             meta["proxy"] = request.meta["proxy"]
+        headers = {_PROXY_LOGIN: login} if (login := request.headers.get(_PROXY_LOGIN)) else {}
         for _ in range(_MAX_REDIRECTS + 1):
-            response = await self._crawler.engine.download_async(exact_request(url, meta=meta))
-            if response.status >= HTTPStatus.INTERNAL_SERVER_ERROR or response.status in _TRY_LATER:
+            asking = exact_request(url, meta=meta, headers=headers)
+            response = await self._crawler.engine.download_async(asking)
+            if response.status >= HTTPStatus.INTERNAL_SERVER_ERROR or response.status in _NO_ANSWER:
                 raise FetchError(f"HTTP {response.status}")
             if (target := redirect_target(response)) is None:
                 break

@@ -87,6 +87,10 @@ def test_the_command_sums_up_and_says_what_to_run_next(db):
         ("site URL --allow-domain [", "not a valid"),
         ("site URL -s DOWNLOAD_TIMEOUT", "has no value"),
         ("site URL -s DOWNLOAD_TIMEOUT=soon", "DOWNLOAD_TIMEOUT must be a number"),
+        ("site URL -s FEEDS={broken", "FEEDS must be a dictionary in JSON"),
+        ("site URL --exclude *.pdf", "--exclude '*.pdf' is not a valid regular expression"),
+        ("site URL --save-warc shop.db", "must end in .warc.gz or .warc"),
+        ("site URL --save-warc absent/a.warc", "Cannot write the archive absent/a.warc"),
         ("facets URL --items (", "not a valid regular expression"),
         ("facets URL --item-css ::", "not a valid CSS selector"),
         ("facets URL --items a --item-text b", "Give only one of"),
@@ -109,6 +113,7 @@ def test_every_option_is_a_spider_argument():
         **{"fetch_offsite": "1", "allow_domain": "c.test,d.test", "max_pages": "9", "delay": ".5"},
         **{"render": "browser", "obey_nofollow": "True", "ignore_robots": "on", "insecure": "1"},
         **{"fresh": "false", "header": "A: 1\nB: 2", "cookies": "a=1; b=2"},
+        **{"include": "/a b\n/c,d", "exclude": "x", "save_warc": "a.warc"},
     }
     assert options_from_arguments("facets", arguments) == CrawlOptions(
         spider="facets",
@@ -117,6 +122,7 @@ def test_every_option_is_a_spider_argument():
         **{"fetch_offsite": True, "allow_domains": ["c.test", "d.test"], "max_pages": 9},
         **{"delay": 0.5, "render": "browser", "obey_nofollow": True, "ignore_robots": True},
         **{"insecure": True, "headers": ["A: 1", "B: 2"], "cookies": ["a=1; b=2"]},
+        **{"include": ["/a b", "/c,d"], "exclude": "x", "save_warc": "a.warc"},
     )
 
 
@@ -133,3 +139,15 @@ def test_every_option_is_a_spider_argument():
 def test_bad_spider_arguments(arguments, message):
     with pytest.raises(InputError, match=message):
         options_from_arguments("site", arguments)
+
+
+def test_settings_may_be_dictionaries_and_lists(db):
+    settings = ['DEFAULT_REQUEST_HEADERS={"Accept-Language": "fr"}', "RETRY_HTTP_CODES=[404]"]
+    settings += ["RETRY_TIMES=1", "USER_AGENT=[me]"]
+    with serve(site := Web({"/robots.txt": "", "/": linking("/gone")})) as base:
+        arguments = ["crawl", "site", base, "--delay", "0", "--store", str(db)]
+        result = CliRunner().invoke(main, [*arguments, *(f"-s{each}" for each in settings)])
+    assert "Failed: HTTP 404 (1)" in result.stderr
+    assert {(r.headers["accept-language"], r.headers["user-agent"]) for r in site.requests} == {
+        ("fr", "[me]")
+    }

@@ -221,7 +221,7 @@ def test_every_feed_format_holds_the_item(db, site, tmp_path):
     ("command", "output"),
     [
         ("fetch URL/old", "to /b"),
-        ("shell URL/old -c response.css('p::text').get()", "thé"),
+        ("shell --spider site URL/old -c response.css('p::text').get()", "thé"),
         ("parse --spider site URL/old", "'text': 'to /b'"),
     ],
 )
@@ -237,6 +237,7 @@ class Mine(linkcrawl.SiteSpider):
     name = "mine"
     async def parse(self, response):
         yield {"colour": self.colour, "url": response.url}
+        yield linkcrawl.page_item(response)  # needless, and harmless
         for path in "/unlinked", "/secret":
             yield response.follow(path, super().parse)
 """

@@ -2,6 +2,7 @@ import asyncio
 from ipaddress import ip_address
 
 import pytest
+from scrapy.http import TextResponse
 
 from linkcrawl.crawling.fetching.guard import AddressGuard, is_public
 from linkcrawl.crawling.reasons import RefusedError
@@ -86,3 +87,23 @@ def test_nor_does_the_redirect_of_a_start_url_or_of_robots_txt(db, loopback_is_p
             with serve(site) as base, pytest.raises(LinkcrawlError, match="private address"):
                 crawl(db, base)
     assert inner.requests == []
+
+
+def test_the_handler_connects_to_the_answer_that_was_checked(db, dns, loopback_is_public):
+    """Its own look-up, which could get another answer, would fail here."""
+    with serve(Web({"/": ""})) as base:
+        assert crawl(db, base.replace("127.0.0.1", "shop.test"), settings=dns).fetched == {"/"}
+
+
+def test_another_handlers_reply_from_a_private_address_is_discarded(db, dns, loopback_is_public):
+    class Handler:
+        lazy = False
+
+        async def download_request(self, request):
+            return TextResponse(request.url, ip_address=ip_address("169.254.7.7"))
+
+        async def close(self):
+            pass
+
+    with pytest.raises(LinkcrawlError, match=r"private address \(169.254.7.7"):
+        crawl(db, "http://shop.test/", settings={"DOWNLOAD_HANDLERS": {"http": Handler}, **dns})

@@ -43,7 +43,7 @@ def test_an_unavailable_robots_file_allows_everything(db, status):
         assert crawl(db, base).fetched == {"/"}
 
 
-@pytest.mark.parametrize("status", [429, 500, 503, 599])
+@pytest.mark.parametrize("status", [407, 429, 500, 503, 599])
 def test_an_unreachable_robots_file_forbids_everything(db, status):
     site, message = with_robots(Response(b"", status)), rf"robots.txt unreachable \(HTTP {status}\)"
     with serve(site) as base, pytest.raises(LinkcrawlError, match=message):

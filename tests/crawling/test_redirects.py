@@ -72,9 +72,25 @@ def test_a_redirect_out_of_scope_is_stored_and_not_followed(db):
     assert other.requests == []
 
 
-def test_a_meta_refresh_is_a_redirect(db):
-    with serve(Web({"/": '<meta http-equiv="refresh" content="0;url=/home">'}, "")) as base:
-        assert crawl(db, base, depth=0).pages["/home"] == (200, 0)
+@pytest.mark.parametrize(
+    "answer",
+    [
+        """<meta http-equiv="refresh" content="0;url=/o'brien/">""",
+        Response(b"", 200, {"refresh": "0; URL=/o'brien/"}),
+        Response(b"<p>Moved", 200, {"content-type": "text/html", "refresh": """1,"/o'brien/\""""}),
+        to("/o'brien/"),
+    ],
+)
+def test_a_refresh_is_a_redirect_and_an_apostrophe_stays(db, answer):
+    with serve(site := Web({"/": answer}, "")) as base:
+        assert crawl(db, base, depth=0).pages["/o'brien/"] == (200, 0)
+    assert site.asked == ["/", "/o'brien/"]
+
+
+@pytest.mark.parametrize("value", ["0", "5; url=", "30; url=/next", "0; url=/", "soon"])
+def test_a_refresh_that_reloads_or_waits_long_is_none(db, value):
+    with serve(Web({"/": Response(b"", 200, {"refresh": value})})) as base:
+        assert crawl(db, base).stats["redirects"] == 0
 
 
 @pytest.mark.parametrize("spider", ["site", "facets"])

@@ -1,3 +1,4 @@
+import asyncio
 import os
 
 import pytest
@@ -125,6 +126,114 @@ def test_scripts_of_a_public_site_do_not_reach_a_private_address(
             crawl(tmp_path / "s.db", start, **rendered)
     assert site.asked == ["/", "/b.js"]
     assert inner.requests == []
+
+
+def test_scripts_obey_robots_txt_and_the_guard_by_name(tmp_path, rendered, dns, loopback_is_public):
+    rendered["settings"] |= dns
+    with serve(inner := Web({})) as inside:
+        by_name = inside.replace("127.0.0.1", "inner.localhost")
+        page = f'<script src="{by_name}/a.js"></script><script src="/no/b.js"></script>'
+        site = Web({"/": page, "/robots.txt": Response.text("User-agent: *\nDisallow: /no")})
+        with serve(site) as base:
+            stored = crawl(tmp_path / "s.db", base, **rendered)
+    assert (site.asked, inner.requests) == (["/"], [])
+    assert "not loaded: robots.txt" in stored.summary.notes[0]
+
+
+def test_a_page_keeps_its_encoding_for_its_scripts_and_queries(tmp_path, rendered):
+    page = f'<meta charset=windows-1251>{scripted("")}<script src="/a.js"></script>'
+    script = Response("add('/l?цвет')".encode("cp1251"), 200, {"content-type": "text/javascript"})
+    site = Web({"/": Response(page.encode(), 200, {"content-type": "text/html"}), "/a.js": script})
+    with serve(site) as base:
+        stored = crawl(tmp_path / "s.db", base, depth=0, **rendered)
+    assert stored.links == [("/", "/l?%F6%E2%E5%F2", "made")]
+
+
+def test_data_has_its_status_and_is_fetched_once_despite_a_time_in_its_url(tmp_path, rendered):
+    code = """["/here", "/gone"].forEach(function (path) {
+      var request = new XMLHttpRequest();
+      request.onload = function () { add(path + request.status + request.responseText.length
+        + request.getResponseHeader("Content-Type").slice(0, 4)); };
+      request.open("GET", path + "?_=" + Date.now()); request.send(); });"""
+    site = Web({"/": scripted(code)}, lambda r: Response(b"{}", 200 if r.path == "/here" else 404))
+    with serve(site) as base:
+        stored = crawl(tmp_path / "s.db", base, depth=0, **rendered)
+    assert [target for _, target, _ in stored.links] == ["/gone4042text", "/here2002text"]
+    assert len(site.asked) == 3
+
+
+@pytest.mark.services
+def test_splash_is_told_no_credentials(tmp_path, splash_url):
+    bodies = []
+
+    class Listens:
+        def process_request(self, request):
+            if request.url.startswith(splash_url):
+                bodies.append(request.body + request.headers.to_string())
+
+    home = Response(b'<script src="/a.js"></script>', 200, {"content-type": "text/html"})
+    home.headers["set-cookie"] = "renewed=s3cret"
+    settings = {"SPLASH_URL": splash_url, "DOWNLOADER_MIDDLEWARES": {Listens: 99_999}}
+    secrets = {"headers": ["X-Key: s3cret"], "cookies": ["login=s3cret"], "settings": settings}
+    with serve(site := Web({"/": home}, "")) as base:
+        crawl(tmp_path / "s.db", base, render="splash", **secrets)
+    assert (site.requests[-1].path, site.requests[-1].headers["x-key"]) == ("/a.js", "s3cret")
+    assert len(bodies) == 3 and not any(b"s3cret" in body for body in bodies)
+
+
+@pytest.mark.services
+def test_a_redirected_module_imports_from_where_it_ended(tmp_path):
+    site = Web(
+        {
+            "/": scripted("") + '<script type="module" src="/latest.js"></script>',
+            "/latest.js": Response.redirect("/v2/main.js"),
+            "/v2/main.js": Response.text('import {to} from "./to.js"; add(to)', "text/javascript"),
+            "/v2/to.js": Response.text('export const to = "/found"', "text/javascript"),
+        }
+    )
+    with serve(site) as base:
+        stored = crawl(tmp_path / "s.db", base, depth=0, render="browser")
+    assert stored.links == [("/", "/found", "made")]
+
+
+@pytest.mark.services
+def test_cookies_pass_between_the_crawl_and_the_browsers_scripts(tmp_path):
+    code = """add("/" + document.cookie.split("; ").sort().join("/"));
+      document.cookie = "currency=EUR"; fetch("/data", {headers: {"X-Page": "1"}})"""
+    home = Response(
+        scripted(code).encode(), 200, {"content-type": "text/html", "set-cookie": "a=1"}
+    )
+    with serve(site := Web({"/": home}, "")) as base:
+        stored = crawl(tmp_path / "s.db", base, depth=0, render="browser", cookies=["login=2"])
+    assert stored.links == [("/", "/a=1/login=2", "made")]
+    assert set(site.requests[-1].headers["cookie"].split("; ")) == {
+        "a=1",
+        "login=2",
+        "currency=EUR",
+    }
+
+
+@pytest.mark.services
+def test_the_browser_reads_another_origins_data(tmp_path):
+    allowed = {"content-type": "text/plain", "access-control-allow-origin": "*"}
+    with serve(other := Web({"/data": Response(b"/found", 200, allowed)})) as away:
+        code = f'fetch("{away}/data", {{headers: {{"X-Key": "1"}}}}).then(r => r.text()).then(add)'
+        with serve(Web({"/": scripted(code)})) as base:
+            stored = crawl(tmp_path / "s.db", base, depth=0, render="browser")
+    assert (stored.links, other.requests[-1].headers["x-key"]) == ([("/", "/found", "made")], "1")
+
+
+@pytest.mark.services
+def test_the_browser_starts_where_the_default_loop_can_start_no_process(tmp_path, monkeypatch):
+    """As on Windows, in a notebook or once Scrapy has set the policy."""
+
+    class Loop(asyncio.SelectorEventLoop):
+        async def subprocess_exec(self, *arguments, **options):
+            raise NotImplementedError
+
+    monkeypatch.setattr(asyncio.get_event_loop_policy(), "new_event_loop", Loop)
+    with serve(Web({"/": scripted("add('/a')")})) as base:
+        assert len(crawl(tmp_path / "s.db", base, depth=0, render="browser").links) == 1
 
 
 def test_a_page_that_grows_for_ever_is_cut_and_said_to_be(tmp_path, rendered):

@@ -181,3 +181,28 @@ def test_a_guided_crawl_can_obey_nofollow(db):
     with serve(shy) as base:
         stored = crawl(db, base + shop.start_path, spider="facets", obey_nofollow=True)
     assert stored.stats["skipped"]["nofollow"] >= 4
+
+
+def test_patterns_choose_urls_but_never_bar_a_start(db):
+    hrefs = "/shop/a", "/shop/a?print=1", "/blog/", "/café/1", "/shop/moved", "/"
+    pages = {"/": Response.redirect("/home"), "/home": linking(*hrefs)}
+    with serve(site := Web(pages | {"/shop/moved": Response.redirect("/away")}, "")) as base:
+        stored = crawl(db, base, include=["/shop/", "café"], exclude=["print=", "/home"])
+    assert sorted(site.asked) == ["/", "/caf%C3%A9/1", "/home", "/shop/a", "/shop/moved"]
+    assert stored.stats["skipped"] == {"matches --exclude": 1, "matches no --include": 2}
+
+
+def test_a_guided_crawl_keeps_to_the_patterns_and_they_make_it_another_crawl(db):
+    shop = Shop(ShopOptions(items=24, filters=2, values=2))
+    item = shop.truth("")[0][0]
+    with serve(site := watched(shop)) as base:
+        crawl(db, base + shop.start_path, spider="facets", max_pages=1)
+        stored = crawl(db, base + shop.start_path, spider="facets", exclude=f"{item}$")
+    assert item not in site.asked
+    assert (stored.summary.crawl_id, stored.stats["skipped"]["matches --exclude"]) == (2, 1)
+
+
+def test_the_sessions_of_a_conference_are_pages_of_their_own(db):
+    talks = [f"/talk?session_id={number}" for number in range(1, 6)]
+    with serve(Web({"/": linking(*talks)}, "")) as base:
+        assert crawl(db, base).fetched == {"/", *talks}

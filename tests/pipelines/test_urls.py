@@ -26,7 +26,8 @@ def test_escapes_survive(path):
         "/l?c=red&PHPSESSID=77ab&utm_source=x",
         "/l;jsessionid=0A1B?c=red",
         "/l?sid=a13ff783b3641957845de929e8&c=red&gclid=1#top",
-        "/l?my_session_id=9&amp;amp;c=red&",
+        "/l?my_session_id=k3j4h5g6f7d8s9a0q1w2e3r4t5&amp;amp;c=red&",
+        "/l?c=red&sessionToken=Zx-9fQW_k2LmN8pRtY4vB7cD",
         "HTTP://user:secret@SHOP.test:80/./%6c?c=%72ed",
     ],
 )
@@ -34,7 +35,15 @@ def test_spellings_of_one_url(href):
     assert resolve(href, BASE) == "http://shop.test/l?c=red"
 
 
-@pytest.mark.parametrize("query", ["sid=12", "session=spring", "amplifier=1", "session=2024"])
+@pytest.mark.parametrize(
+    "query",
+    [
+        *("sid=12", "session=spring", "amplifier=1", "session=2024"),
+        *("session_id=1", "sessionId=W3", "session_key=opening-keynote-2024-hall-b2"),
+        *("session=OpeningKeynote2024", "session_id=1234567890123456789"),
+        *("session_id=550e8400-e29b-41d4-a716-446655440000", "sessid=507f1f77bcf86cd799439011"),
+    ],
+)
 def test_real_parameters_stay(query):
     assert resolve(f"?{query}", BASE) == f"{BASE}?{query}"
 

@@ -26,7 +26,7 @@ def serve_raw(wire: Wire, tls: ssl.SSLContext | None = None) -> Iterator[str]:
                 target = self.rfile.readline().decode().split()[1]
                 while self.rfile.readline().strip():
                     pass
-                wire(Request.of(base + target), self.connection)
+                wire(Request.of(base + (target if target[0] == "/" else "/")), self.connection)
 
     class Server(ThreadingTCPServer):
         daemon_threads = True

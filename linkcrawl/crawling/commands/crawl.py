@@ -23,6 +23,7 @@ from linkcrawl.pipelines.errors import InputError, LinkcrawlError
 from linkcrawl.pipelines.gc_pause import collecting_less_often
 from linkcrawl.pipelines.store import CrawlBusyError
 from linkcrawl.scheduling.extension import under_scrapyd
+from linkcrawl.settings import ASYNCIO_EVENT_LOOP
 from linkcrawl.spiders.base import GraphSpider
 
 
@@ -56,6 +57,9 @@ class Command(crawl.Command):
             self._fail("Interrupted. The same command goes on.", 128 + signal.SIGINT)
 
     def _run(self, name: str, opts: argparse.Namespace) -> None:
+        assert self.settings is not None
+        if not self.settings.getbool("TWISTED_REACTOR_ENABLED"):  # Scrapy then uses aiohttp.
+            self.settings.set("ASYNCIO_EVENT_LOOP", ASYNCIO_EVENT_LOOP, "command")
         with explaining_log_settings():
             self.crawler_process = process = AsyncCrawlerProcess(self.settings)
         if name not in (names := process.spider_loader.list()):
@@ -90,4 +94,5 @@ def _crawl(process: AsyncCrawlerProcess, crawler: Crawler, arguments: dict[str, 
     end_crawl(crawler, shutdown)
     if shutdown.cause is not None:
         raise shutdown.cause
-    log_outcome(None, run_of(crawler).summary)
+    if hasattr(crawler.spider, "run"):  # A subclass with a `start` of its own may open none.
+        log_outcome(None, run_of(crawler).summary)

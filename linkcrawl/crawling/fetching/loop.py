@@ -116,6 +116,8 @@ class _Connection(asyncio.Protocol):
         if (exchange := EXCHANGE.get()) is not None and self._awaited is None:
             self._awaited = exchange
             exchange.times_sent += data[: len(exchange.method)] == exchange.method
+            if exchange.method == b"GET":  # No browser sends this, and some firewalls mind it.
+                data = data.replace(b"\r\nContent-Length: 0\r\n", b"\r\n", 1)
         self.transport.write(data)
 
     def writelines(self, chunks: Iterable[bytes]) -> None:

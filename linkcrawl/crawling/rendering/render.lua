@@ -88,7 +88,7 @@ function main(splash, args)
   local mime_type = "text/html; charset=" .. args.encoding
   assert(splash:set_content{data = "<html></html>", mime_type = mime_type, baseurl = args.url})
   splash:lock_navigation()
-  splash:jsfunc(args.replay)(args.statuses)
+  splash:jsfunc(args.replay)(args.replies)
   splash:runjs(args.watch)
 
   local steps_left = STEPS_AFTER_A_MISS

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import asyncio
 import json
+import re
 from base64 import b64encode
 from http import HTTPStatus
 from typing import Any
@@ -33,6 +34,8 @@ from linkcrawl.pipelines.errors import InputError
 _PING_SECONDS = 10
 # Past our own limit, Splash still has to write the page out and answer.
 _SPARE_SECONDS = 10
+# What scripts read of a reply's headers: its type, and how it is paged. Others could hold a token.
+_SHOWN_HEADER = re.compile(r"content-(?:type|range)$|link$|.*(?:total|page|count)(?!ry)")
 
 Loaded = dict[str, Any]  # a resource, as render.lua and replay.js take it
 
@@ -98,9 +101,11 @@ class SplashRenderer(Renderer):
         response = await self._follow(url, headers, static)
         if response is None or (static and response.status >= HTTPStatus.BAD_REQUEST):
             return {"url": url, "static": static}
-        content_type = text_headers(response).get("content-type", "").replace(" ", "")
+        shown = {n: v for n, v in text_headers(response).items() if _SHOWN_HEADER.match(n)}
+        content_type = shown.get("content-type", "").replace(" ", "")
         data = f"data:{content_type or 'text/plain'};base64,{b64encode(response.body).decode()}"
-        return {"url": url, "static": static, "status": response.status, "data": data}
+        reply = {"status": response.status, "headers": shown}
+        return {"url": url, "static": static, "data": data, "reply": reply}
 
     async def _follow(self, url: str, headers: dict[str, str], static: bool) -> Response | None:
         for _ in range(self._crawler.settings.getint("REDIRECT_MAX_TIMES") + 1):
@@ -121,7 +126,7 @@ class SplashRenderer(Renderer):
             "encoding": source.encoding,
             "cookies": self._cookies(source.url),
             "loaded": loaded,
-            "statuses": {each["url"]: each["status"] for each in loaded if "status" in each},
+            "replies": {each["url"]: each["reply"] for each in loaded if "reply" in each},
             "may_load": may_load,
             "render_timeout": self._timeout,
         }
@@ -143,6 +148,7 @@ class SplashRenderer(Renderer):
             download_timeout=seconds,
             download_maxsize=0,
             **dict.fromkeys(("dont_retry", "dont_cache", "dont_redirect", "allow_offsite"), True),
+            dont_merge_cookies=True,
             autothrottle_dont_adjust_delay=True,
         )
         try:

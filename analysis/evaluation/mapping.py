@@ -72,6 +72,19 @@ def score(truth: Truth, rows: Iterable[MappingRow]) -> MappingScore:
     )
 
 
+def whole_score(truth: Truth, rows: Iterable[MappingRow]) -> MappingScore:
+    """Judge every mapping, for a truth that lists all the pages that have a record.
+
+    A record is found if any one of its pages is. A page that is about several records lists their
+    ids with "|" between, and any one of them is right.
+    """
+    real = {_key(url): ids for url, ids in truth.items()}
+    found = {(_key(row.url), row.record_id) for row in rows if row.record_id}
+    right = {real[page] for page, record in found if record in real.get(page, "").split("|")}
+    wrong = sum(record not in real.get(page, "").split("|") for page, record in found)
+    return MappingScore(len(right), len(right) + wrong, len(set(real.values()) - {""}))
+
+
 def pooled(scores: Iterable[MappingScore]) -> MappingScore:
     """One score from the sums of the counts, not an average of averages."""
     return MappingScore(*map(sum, zip(MappingScore(0, 0, 0), *scores, strict=True)))

@@ -27,6 +27,7 @@ class WideTable:
     ) -> None:
         self._parents = parents
         self._items: dict[str, dict[str, list[str]]] = {}
+        rows = _bands_apart(rows)
         lists = _lists(rows)
         for url, attribute, value, source, *_ in rows:
             is_list = source == "static" and attribute in lists
@@ -59,6 +60,17 @@ class WideTable:
         """A result of an earlier version may have prices as printed, or a filter's bands."""
         cells = (item[attribute] for item in self._items.values() if attribute in item)
         return all(len(cell) == 1 and _DECIMAL.fullmatch(cell[0]) for cell in cells)
+
+
+def _bands_apart(rows: Sequence[AttributeRow]) -> Sequence[AttributeRow]:
+    """A filter's "Under $20" gets a column of its own beside the items' prices."""
+    priced = {r.attribute for r in rows if r.attribute in _PRICES and _DECIMAL.fullmatch(r.value)}
+    return [
+        row._replace(attribute=f"{row.attribute} (filter)")
+        if row.attribute in priced and row.source == "interaction"
+        else row
+        for row in rows
+    ]
 
 
 def _column(attribute: str) -> str:

@@ -8,6 +8,8 @@ import subprocess
 import sys
 import tarfile
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
 from importlib.metadata import PackageNotFoundError, distribution
 from pathlib import Path
 from typing import NamedTuple
@@ -21,10 +23,45 @@ from linkcrawl.demo.fixed_site import FixedSite
 from linkcrawl.demo.server import serve
 from linkcrawl.pipelines.store import Reader, Store
 
+
+class Archive(NamedTuple):
+    name: str
+    start: str
+    table: RecordSource  # by its name in the data's folder
+    whole: bool = True  # its truth lists every page that has a record
+    on_site: bool = False  # its truth has the profiles, and not the sites that they link on to
+
+
+_PEOPLE_TABLE = RecordSource("people.csv.gz", "name", alias_column="aliases")
+_COMPANIES = RecordSource("companies.csv", "name")
+_PHONES = RecordSource("phones.records.csv.gz", "name", context=("brand",))
+_BOOKS = RecordSource("books.records.csv.gz", "name", context=("authors",))
+_FILM_TABLE = RecordSource("films.csv", "title")
 ARCHIVES = {
-    "cornell": "http://www.cs.cornell.edu/",
-    "texas": "http://www.cs.utexas.edu/",
-    "prl": "https://prl.ccs.neu.edu/",
+    "People": [
+        Archive("cornell", "http://www.cs.cornell.edu/", _PEOPLE_TABLE, whole=False),
+        Archive("texas", "http://www.cs.utexas.edu/", _PEOPLE_TABLE, whole=False),
+        Archive("prl", "https://prl.ccs.neu.edu/", _PEOPLE_TABLE, whole=False),
+        Archive("sri", "https://www.sri.inf.ethz.ch/", _PEOPLE_TABLE, whole=False, on_site=True),
+        Archive("avg", "https://nvr-avg.github.io/", _PEOPLE_TABLE, whole=False, on_site=True),
+    ],
+    "Companies": [
+        Archive("blm", "https://companiesonblm.example/", _COMPANIES),
+        Archive("robots", "https://robologai.com/", _COMPANIES),
+        Archive("salary", "https://adiadarsh1.github.io/salarylens-web/", _COMPANIES),
+        Archive("techkb", "https://chichi0948.github.io/tech-kb/", _COMPANIES),
+    ],
+    "Products": [
+        Archive("phones", "https://wiki.pixelexperience.org/", _PHONES),
+        Archive("spechub", "https://spechubpro.com/", _PHONES),
+        Archive("halcyon", "https://wiki.hlcyn.org/", _PHONES),
+    ],
+    "Titles": [
+        Archive("books", "https://rwbookclub.com/", _BOOKS),
+        Archive("kevinli", "http://kevinwli.com/", _FILM_TABLE),
+        Archive("filmofil", "https://dpoljak.github.io/filmofil/", _FILM_TABLE),
+        Archive("inspecteur", "https://inspecteurl.github.io/site/catalogue.html", _FILM_TABLE),
+    ],
 }
 _MOVIES = "resources/rdata/csv/ggplot2/movies.csv"
 _PEOPLE, _STRANGERS, _FILMS = 120, 3_000, 300
@@ -35,14 +72,22 @@ class Case(NamedTuple):
     reader: Reader
     records: Records
     truth: dict[str, str]
+    whole: bool = False
+    on_site: bool = False
 
 
-def archived(store: Store, data: Path) -> Iterator[Case]:
-    """`data` holds people.csv.gz, and NAME.warc.gz with NAME.truth.csv for each archive."""
-    people = load_records(RecordSource(str(data / "people.csv.gz"), "name", alias_column="aliases"))
-    for name, start in ARCHIVES.items():
-        crawl = import_archives([data / f"{name}.warc.gz"], [start], store).crawl
-        yield Case(name, store.reader(crawl), people, read_truth(data / f"{name}.truth.csv"))
+def archived(store: Store, data: Path, group: str) -> Iterator[Case]:
+    """`data` holds the tables, and NAME.warc.gz with NAME.truth.csv for any of the archives."""
+    for name, start, table, whole, on_site in ARCHIVES[group]:
+        if (archive := data / f"{name}.warc.gz").exists():
+            reader = store.reader(import_archives([archive], [start], store).crawl)
+            records = _loaded(replace(table, location=data / table.location))
+            yield Case(
+                name, reader, records, read_truth(data / f"{name}.truth.csv"), whole, on_site
+            )
+
+
+_loaded = cache(load_records)
 
 
 def python_manual(store: Store, workdir: Path) -> Case:

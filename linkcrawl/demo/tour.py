@@ -13,6 +13,7 @@ from linkcrawl.analysis.mapping.records import RecordSource
 from linkcrawl.api.store import Store
 from linkcrawl.crawling import CrawlOptions, CrawlSummary
 from linkcrawl.demo.fixed_site import FixedSite
+from linkcrawl.demo.price_list import price_list
 from linkcrawl.demo.server import serve
 from linkcrawl.demo.shop import Hazard, Shop, ShopOptions
 from linkcrawl.output import write_rows
@@ -30,6 +31,7 @@ _SHOP = ShopOptions(
     filters=5,
 )
 _SAMPLE_MATCHES = 4
+_PRICE_LIST_COLUMNS = ("record", "url", "Price", "Colour", "Season")
 
 
 class Stop(NamedTuple):
@@ -58,8 +60,34 @@ def find_shop_attributes(store: Store, folder: Path) -> Stop:
         *_aligned([(row.attribute, row.value, row.source) for row in sample]),
         f"Precision {score.precision:.1%}, recall {score.recall:.1%}, "
         f"rightly named {score.named:.1%}.",
+        "",
+        *_fill_in_price_list(store, folder, crawl.crawl_id, shop.static_truth(base), base),
     ]
     return Stop(crawl.crawl_id, truth_file, lines)
+
+
+def _fill_in_price_list(
+    store: Store, folder: Path, crawl: int, facts: Sequence[tuple[str, str, str]], base: str
+) -> list[str]:
+    """Both jobs at once: a list with only the items' names comes back with all the shop knows."""
+    brands = {url: value for url, fact, value in facts if fact == "Brand"}
+    named = ((url, value, brands.get(url, "")) for url, fact, value in facts if fact == "Name")
+    listed, table = list(price_list(named)), folder / "price-list.csv"
+    write_rows({"id": str, "name": str}, (row[:2] for row in listed), table)
+    options = MapOptions(cache_dir=folder / "cache")
+    found = store.map(RecordSource(table, "name"), options, crawl=crawl, with_attributes=True)
+    found.write_joined(folder / "price-list-filled.csv")
+    rows = found.table("record")
+    right = sum(row["url"] == item.url for row, item in zip(rows, listed, strict=True))
+    shown = [
+        [str(row.get(column) or "").removeprefix(base) for column in _PRICE_LIST_COLUMNS]
+        for row in rows[:_SAMPLE_MATCHES]
+    ]
+    return [
+        "A price list that spells the names its own way, filled in from the shop:",
+        *_aligned([_PRICE_LIST_COLUMNS, *shown]),
+        f"{right} of {counted(len(listed), 'row')} got the right page.",
+    ]
 
 
 def map_site(

@@ -25,6 +25,7 @@ def test_the_demo_runs_both_jobs_and_prints_what_evaluate_measures(
         measured = [100 * float(cell) for cell in scored.split(",")[:2]]
         assert list(map(float, figures)) == pytest.approx(measured, abs=0.06)
         assert min(measured) >= 90
+    assert re.search(r"(\d+) of \1 rows got the right page", result.stdout)
 
 
 def test_a_folder_that_cannot_be_made_is_explained(tmp_path: Path) -> None:

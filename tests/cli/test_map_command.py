@@ -5,7 +5,9 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from linkcrawl.demo.price_list import price_list
 from linkcrawl.demo.server import serve
+from linkcrawl.demo.shop import ItemData, Shop, ShopOptions
 from tests.support.commands import add_crawl, rows_of, run
 from tests.support.crawls import Web
 
@@ -161,3 +163,25 @@ def test_start_urls_crawl_many_sites_and_tie_rows_to_them():
         result = run(*MAP, "--start-urls", "sites.csv", "--delay", 0)
     assert matched(result) == {f"{north}/~1": "1", f"{south}/~1": "2"}
     assert run(*MAP, "--start-urls", "sites.csv", "--crawl", 2).stdout == result.stdout
+
+
+def test_a_price_list_comes_back_with_the_shops_prices_and_attributes():
+    shop = Shop(ShopOptions(items=24, filters=2, item_data=ItemData.JSON_LD))
+    with serve(shop) as base:
+        facts = {(url, fact): value for url, fact, value in shop.static_truth(base)}
+        items = [(url, facts[url, "Name"], facts[url, "Brand"]) for url, f in facts if f == "Name"]
+        listed = list(price_list(items))
+        rows = "".join(f'{row.id},"{row.name}",1.00\n' for row in listed)
+        Path("list.csv").write_text(f"id,name,price\n{rows}X,Kestrel Lantern 9,2.00\n")
+        flags = ("--records", "list.csv", "--with-attributes", "--delay", 0)
+        result = run("map", base + shop.start_path, *flags, "--joined", "all.xlsx", "-o", "by.csv")
+    header, *cells = openpyxl.load_workbook("all.xlsx").active.values
+    *found, stranger = (dict(zip(header, row, strict=True)) for row in cells)
+    colours = {url: value for url, attribute, value in shop.truth(base) if attribute == "Colour"}
+    assert [(row["url"], row["price"], row["Price (site)"], row["Colour"]) for row in found] == [
+        (url, "1.00", float(facts[url, "Price"].lstrip("£$€")), colours[url]) for *_, url in listed
+    ]
+    assert stranger["url"] is stranger["Price (site)"] is None
+    by_record = rows_of(Path("by.csv").read_text())
+    assert [row["url"] for row in by_record] == [*(row.url for row in listed), ""]
+    assert "24 of 25 records got a page" in result.stderr

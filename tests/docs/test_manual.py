@@ -48,6 +48,9 @@ def on_practice_sites(tmp_path, monkeypatch):
         database.execute("CREATE TABLE people (id, name, affiliation)")
         database.executemany("INSERT INTO people VALUES (?, ?, ?)", list(csv.reader(f))[1:])
 
+    names = (value for _, fact, value in shop.static_truth("") if fact == "Name")
+    Path("prices.csv").write_text("\n".join(["name", *names]))
+
     with serve(shop) as shop_base, serve(department) as department_base:
 
         def localised(page):
@@ -62,7 +65,7 @@ def on_practice_sites(tmp_path, monkeypatch):
 def test_the_commands_run(on_practice_sites, page):
     text = on_practice_sites(page)
     for table in blocks(text, "csv"):
-        Path("decisions.csv").write_text(table)
+        Path("decisions.csv" if "decision" in table else "sites.csv").write_text(table)
     # The demo has a test of its own.
     for arguments in (each for each in commands(text, "linkcrawl") if each != ["demo"]):
         assert all("127.0.0.1" in word for word in arguments if word.startswith("http"))

@@ -7,6 +7,7 @@ from linkcrawl.analysis.evaluation.mapping import (
     read_truth,
     score,
     sweep,
+    whole_score,
 )
 from linkcrawl.analysis.mapping.options import MapOptions
 from linkcrawl.pipelines.errors import InputError
@@ -71,3 +72,10 @@ def test_files_are_read_or_refused_by_name(tmp_path):
     path.write_text("url,record_id,confidence\nhttp://dept.test/a,1,high\n")
     with pytest.raises(InputError, match="not a number"):
         read_rows(path)
+
+
+def test_a_whole_truth_judges_every_match_and_finds_a_record_once():
+    truth = {"http://a.test/1": "x", "http://a.test/2": "x", "http://a.test/3": "y|z"}
+    pairs = [("http://a.test/2", "x"), ("http://a.test/3", "z"), ("http://a.test/news", "w")]
+    rows = [MappingRow(url, record, "", "matched", 1.0, "") for url, record in pairs]
+    assert (whole_score(truth, rows).precision, whole_score(truth, rows).recall) == (2 / 3, 1.0)

@@ -229,3 +229,11 @@ def test_a_price_that_differs_costs_nothing(tmp_path):
     pages |= {f"/p/{n}": f"<h1>{name}</h1><p>Price: {100 + n}" for n, name in enumerate(names)}
     records = Records.of(names, context={"price": [999, *range(101, 130)]})
     assert len(matches(site_of(tmp_path, pages), records)) == 30
+
+
+@pytest.mark.parametrize("brand", ["Eider 54", "Ironmere Outfitters of the Far Northern Isles"])
+@pytest.mark.parametrize("form", ["{brand} {name} (AW26)", "{name} - {brand}", "{name}"])
+def test_a_brand_that_the_page_gives_apart_may_be_in_the_tables_name(tmp_path, brand, form):
+    reader = directory_of(tmp_path, ["Lomond Chino"], f"<p>Brand: {brand}")
+    names = [form.format(brand=brand, name=name) for name in ("Lomond Chino", "Lomond Shirt")]
+    assert matches(reader, table_of(*names), kind="product") == {"/p/0": names[0]}

@@ -71,6 +71,7 @@ class Domain(ABC):
     accepts_services: ClassVar[bool] = False
     # Whether a large table has nearly every ordinary word for a name, as one of films does.
     names_any_word: ClassVar[bool] = False
+    has_makers: ClassVar[bool] = False  # whether a brand may be a part of a name, or be left out
 
     @abstractmethod
     def read(self, text: str) -> Sequence[Name]:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from linkcrawl.analysis.mapping.domains.domain import WITHOUT_FILLER, Name
+from linkcrawl.analysis.mapping.domains.domain import ONE_FIELD, SEPARATOR, WITHOUT_FILLER, Name
 from linkcrawl.analysis.mapping.index.words import to_ascii
 
 _UNITS = frozenset(
@@ -40,6 +40,14 @@ def read_products(text: str, maker: str = "") -> list[Name]:
         if form != text:
             names.append(_product(form, maker)._replace(trust=WITHOUT_FILLER))
     return [name for name in names if name.words]
+
+
+def record_products(text: str, maker: str) -> list[Name]:
+    """Also what stands before a dash, where a list gives the maker or the colour after it."""
+    first = SEPARATOR.split(text, maxsplit=1)[0]
+    short = _product(first, maker)._replace(trust=ONE_FIELD)
+    is_name = first != text and " / " not in text and len(short.words) > 1
+    return [*read_products(text, maker), *([short] if is_name else [])]
 
 
 def is_measure(word: str) -> bool:

@@ -25,6 +25,7 @@ from linkcrawl.analysis.mapping.domains.product_reading import (
     is_measure,
     product_words,
     read_products,
+    record_products,
 )
 from linkcrawl.analysis.mapping.index.postings import Spelling
 
@@ -41,7 +42,7 @@ SITE_WORD = 1 / 4  # after the name, and one that the table never uses to tell i
 WORD_BESIDE_MODEL = 1 / 3  # any word, where a model number agrees
 OTHER_WORD = 1 / 400  # "Slim": the page must confirm it
 MODEL_LEFT_OUT = 1 / 800  # a number, or a word such as "Pro", that the site does not give
-MAX_LEADING_WORDS = 2
+MAX_LEADING_WORDS = 3
 MIN_MODEL_LENGTH = 4  # "X200" is one product's; "A5" is many makers'
 MIN_SLIP_LENGTH = 6
 MIN_ABBREVIATION = 3
@@ -59,12 +60,13 @@ class Products(Domain):
     label = "names of products"
     spelling = Spelling()
     prefers_own_site = False
+    has_makers = True
 
     def read(self, text: str) -> Sequence[Name]:
         return read_fields(text, read_products)
 
     def parse(self, name: str, maker: str = "") -> Sequence[Name]:
-        return read_products(name, maker)
+        return record_products(name, maker)
 
     def is_written_in(self, name: Name, words: str) -> bool:
         """In any order, unless a variant is at stake: every page names the other models too."""
@@ -121,7 +123,7 @@ def _near_fit(a: _Words, b: _Words, other_maker: bool, frequencies: Frequencies)
 
 
 def _index_forms(text: str, maker: str) -> list[str]:
-    bare = (" ".join(_without_maker(name, name.mark)) for name in read_products(text, maker))
+    bare = (" ".join(_without_maker(name, name.mark)) for name in record_products(text, maker))
     return list(dict.fromkeys(form for b in bare for form in (b, f"{maker} {b}".strip())))
 
 

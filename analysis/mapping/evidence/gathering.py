@@ -20,6 +20,7 @@ from linkcrawl.analysis.mapping.evidence.paths import inherit_names, keep_paths
 from linkcrawl.analysis.mapping.evidence.sites import Sites
 from linkcrawl.analysis.mapping.index.catalogue import Catalogue
 from linkcrawl.analysis.mapping.options import MapOptions
+from linkcrawl.analysis.mapping.records.roles import is_maker
 from linkcrawl.pipelines.store import Reader
 
 # Reading the text of every untitled page would be slow, and few are anybody's own.
@@ -145,6 +146,9 @@ class Gatherer:
             self._read_opening(pages[node], contents[node], self.site.anchors_from(node))
         for node, content in contents.items() if not personal else ():
             self._collector.add_own_names(pages[node], content.other_names())
+            makers = (value for label, value in content.fields() if is_maker(label))
+            if self.lookup.domain.has_makers and (maker := next(makers, "")):
+                self._collector.add_maker(pages[node], maker)
 
     def _read_opening(self, page: PageEvidence, content: Content, anchors: Collection[str]) -> None:
         texts = self.headlines.openings(page.node, content, anchors)

@@ -54,6 +54,15 @@ class MentionCollector:
         weight = MENTIONS["page"] * scale
         page.mentions += [Mention("page", t, page.node, weight) for t in texts if self.is_name(t)]
 
+    def add_maker(self, page: PageEvidence, maker: str) -> None:
+        """A table may have the brand in its names, where the page gives it apart."""
+        names = dict.fromkeys(m.text for m in page.mentions if m.kind == "page")
+        page.mentions += [
+            Mention("page", f"{maker} {name}", page.node, MENTIONS["page"], is_guess=True)
+            for name in names
+            if maker.lower() not in name.lower()
+        ]
+
     def is_name(self, text: str) -> bool:
         return any(name.coverage >= MIN_COVERAGE for name in self._lookup.read(text))
 
@@ -80,7 +89,9 @@ class MentionCollector:
     def _read_page(self, page: PageEvidence) -> None:
         node = page.node
         mentions = [Mention("page", t, node, MENTIONS["page"]) for t in self._headlines.of(node)]
-        mentions.append(Mention("url", url_clues.slug(page.url), node, MENTIONS["url"]))
+        mentions.append(
+            Mention("url", url_clues.slug(page.url), node, MENTIONS["url"], is_guess=True)
+        )
         own_cards = {link.card for link in page.links}
         for link in page.links:
             wrapped = cards.wrapped_fields(link)

@@ -21,6 +21,7 @@ class Mention(NamedTuple):
     source: int  # the page that it stands on
     weight: float
     place: str = ""  # for a link, where it stands in that page's template
+    is_guess: bool = False  # it counts only if it fits a record, and says nothing if not
 
 
 class Card(NamedTuple):

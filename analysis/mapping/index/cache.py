@@ -30,7 +30,7 @@ from linkcrawl.analysis.mapping.records import (
 from linkcrawl.pipelines.errors import LinkcrawlError
 
 # Raise this when the same records would be indexed differently.
-_INDEX_VERSION = 3
+_INDEX_VERSION = 4
 MAX_ENTRIES = 8  # the least recently used go first
 _PREFIX = "records-"
 

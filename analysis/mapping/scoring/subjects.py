@@ -115,7 +115,7 @@ def ranked(subjects: Sequence[Subject]) -> list[Subject]:
 def _named(page: PageEvidence, lookup: NameLookup) -> Iterator[NamedMention]:
     for mention in page.mentions:
         found = lookup.found(mention.text)
-        if found and (found.fits or mention.kind != "url"):
+        if found and (found.fits or not mention.is_guess):
             yield _weighed(mention, found)
     for card in page.cards:
         yield from _named_in_card(card, lookup)

@@ -32,12 +32,11 @@ def to_networkx(reader: Reader) -> Any:
             facts["depth"] = int(stored.depth[node])
         graph.add_node(urls[node], **facts)
 
-    edges, anchor_ids = site.edges
-    counts = np.unique(site.targets.astype(np.int64) * site.size + site.sources, return_counts=True)
-    for edge, anchor, count in zip(
-        *(a.tolist() for a in (edges, anchor_ids, counts[1])), strict=True
-    ):
-        target, source = divmod(edge, site.size)
+    pairs = site.targets.astype(np.int64) * site.size + site.sources
+    edges, counts = np.unique(pairs, return_counts=True)
+    targets, sources = np.divmod(edges, site.size)
+    columns = sources, targets, site.edge_anchors(sources, targets), counts
+    for source, target, anchor, count in zip(*(c.tolist() for c in columns), strict=True):
         text = _NOT_XML.sub("", site.anchors[anchor].text)
         graph.add_edge(urls[source], urls[target], anchor=text, links=count)
     return graph

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from array import array
 from collections.abc import Mapping, Sequence
 from functools import cached_property, partial
 from itertools import pairwise
@@ -10,8 +11,9 @@ from weakref import WeakKeyDictionary
 from zlib import crc32
 
 import numpy as np
+from numpy.typing import NDArray
 
-from linkcrawl.analysis.graph.adjacency import Adjacency, Ints, offsets_of
+from linkcrawl.analysis.graph.adjacency import Adjacency, Ints, offsets_of, run_starts, spans
 from linkcrawl.analysis.graph.paths import k_shortest_paths
 from linkcrawl.analysis.graph.yen import Path
 from linkcrawl.pipelines.items import Anchor, Flag, Place
@@ -22,6 +24,7 @@ FIRST_ERROR_STATUS = 400
 _UNFOLLOWED = Flag.HEAD | Flag.ACTS
 _PORT = re.compile(r":\d+(?=/)")
 _DESTINATIONS_AT_ONCE = 2_000
+_SOURCES_AT_ONCE = 5_000
 
 _SITES: WeakKeyDictionary[Reader, SiteGraph] = WeakKeyDictionary()
 
@@ -40,15 +43,26 @@ class SiteGraph:
         # Nodes are numbered in the order of the crawl, which varies. Ties go by the URL instead.
         self.precedence = np.fromiter(map(_precedence, graph.urls), np.int64)
         shown = graph.pages[graph.status[graph.pages] < FIRST_ERROR_STATUS]
-        sources, links = graph.links_of(shown[np.argsort(self.precedence[shown], kind="stable")])
-        targets = graph.alias[graph.targets][links]
-        followed = (self.flags[graph.place_ids] & _UNFOLLOWED == 0)[links]
-        kept = np.flatnonzero(followed & (sources != targets))
-        kept = kept[np.argsort(targets[kept], kind="stable")]
-        self.sources: Ints = sources[kept]
-        self.targets: Ints = targets[kept]
-        self.links: Ints = links[kept].astype(np.int32)
+        self._shown = shown[np.argsort(self.precedence[shown], kind="stable")]
+        self.sources, self.targets, self.links = self._links_by_target()
         self.offsets = offsets_of(self.targets, self.size)
+
+    def _links_by_target(self) -> Sequence[Ints]:
+        """A few pages at a time, since the store's positions take 8 bytes each."""
+        graph, shown = self.stored, self._shown
+        columns = array("i"), array("i"), array("i")
+        for first in range(0, len(shown), _SOURCES_AT_ONCE):
+            sources, links = graph.links_of(shown[first : first + _SOURCES_AT_ONCE])
+            targets = graph.alias[graph.targets[links]]
+            kept = (self.flags[graph.place_ids[links]] & _UNFOLLOWED == 0) & (sources != targets)
+            found: list[Ints] = [sources, targets, links]
+            for column, values in zip(columns, found, strict=True):
+                column.frombytes(values[kept].astype(np.int32).tobytes())
+        joined = [np.frombuffer(column, np.int32) for column in columns]
+        order = np.argsort(joined[1], kind="stable")
+        for values in joined:
+            values[:] = values[order]
+        return joined
 
     @classmethod
     def of(cls, reader: Reader) -> SiteGraph:
@@ -92,22 +106,41 @@ class SiteGraph:
         return [self.anchors[anchor].text for anchor in self.stored.anchor_ids[links].tolist()]
 
     def anchors_along(self, paths: Sequence[Path]) -> list[list[str]]:
-        """The anchor of each step of each path. Of parallel links, the first that has text."""
+        """The anchor of each step of each path."""
         steps = [step for path in paths for step in pairwise(path)]
         sources, targets = np.array(steps, np.int64).reshape(-1, 2).T
-        edges, anchor_ids = self.edges
-        found = iter(anchor_ids[np.searchsorted(edges, targets * self.size + sources)].tolist())
-        return [[self.anchors[next(found)].text for _ in path[1:]] for path in paths]
+        anchor_ids = self.edge_anchors(sources, targets).tolist()
+        found = (self.anchors[anchor].text for anchor in anchor_ids)
+        return [[next(found) for _ in path[1:]] for path in paths]
+
+    def edge_anchors(self, sources: Ints, targets: Ints) -> Ints:
+        """The id of each edge's anchor. Of parallel links, the first that has text."""
+        asked = targets.astype(np.int64) * self.size + self._rank[sources]
+        begins, ends = (self._keys.searchsorted(asked, side) for side in ("left", "right"))
+        anchor_ids = self.stored.anchor_ids[self.links[spans(begins, ends)]]
+        edge = np.repeat(np.arange(len(asked)), ends - begins)
+        order = np.argsort(edge * 2 + self._silent[anchor_ids], kind="stable")
+        firsts: Ints = anchor_ids[order[run_starts(edge)]]
+        return firsts
 
     @cached_property
-    def edges(self) -> tuple[Ints, Ints]:
-        """Each distinct `target * size + source` in order, and the id of its anchor."""
-        edges = self.targets.astype(np.int64) * self.size + self.sources
-        anchor_ids = self.stored.anchor_ids[self.links]
-        silent = np.array([not anchor.text for anchor in self.anchors], bool)[anchor_ids]
-        order = np.argsort(edges * 2 + silent, kind="stable")
-        edges, firsts = np.unique(edges[order], return_index=True)
-        return edges, anchor_ids[order[firsts]]
+    def _rank(self) -> Ints:
+        """Each source's place in the order of the links."""
+        rank = np.zeros(self.size, np.int32)
+        rank[self._shown] = np.arange(len(self._shown))
+        return rank
+
+    @cached_property
+    def _keys(self) -> Ints:
+        """`target * size + rank of source` for each link, which is ascending."""
+        keys = self.targets.astype(np.int64)
+        keys *= self.size
+        keys += self._rank[self.sources]
+        return keys
+
+    @cached_property
+    def _silent(self) -> NDArray[np.bool_]:
+        return np.array([not anchor.text for anchor in self.anchors], bool)
 
 
 LinkPath = tuple[Path, list[str]]  # its pages, and the anchors between them

@@ -18,8 +18,8 @@ from linkcrawl.analysis.mapping.evidence.gathering import Gatherer
 from linkcrawl.analysis.mapping.evidence.page_evidence import PageEvidence
 from linkcrawl.analysis.mapping.evidence.paths import add_path_anchors
 from linkcrawl.analysis.mapping.findings import Finding
-from linkcrawl.analysis.mapping.index.cache import SharedCatalogue
 from linkcrawl.analysis.mapping.index.catalogue import Catalogue
+from linkcrawl.analysis.mapping.index.shared import SharedCatalogue
 from linkcrawl.analysis.mapping.options import MapOptions
 from linkcrawl.analysis.mapping.scoring.assignment import assign
 from linkcrawl.analysis.mapping.scoring.comparing import Compared, PageComparer

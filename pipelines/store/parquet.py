@@ -76,6 +76,8 @@ class ParquetRows:
             part = self._part(table, number)
             offset = int(np.searchsorted(part["id"].to_numpy(), start))
             found += _tuples(part.slice(offset, limit - len(found)), columns)
+            if len(found) < limit:  # A scan has passed it, and will not come back.
+                self._bytes -= self._parts.pop((table, number)).nbytes
             if len(found) == limit:
                 break
         return found

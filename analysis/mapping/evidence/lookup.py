@@ -114,8 +114,8 @@ class NameLookup:
         return spellings
 
     def _count_words(self, names: Iterable[Name]) -> None:
-        words = {word for name in names for word in name.words if word not in self.frequencies}
-        self.frequencies |= self.catalogue.frequencies(list(words))
+        words = list({w for name in names for w in name.words if w not in self.frequencies})
+        self.frequencies.update(zip(words, self.catalogue.frequencies(words), strict=True))
 
     def _choose(
         self, names: Sequence[Name], fits_of: Callable[[Name], dict[int, float]]

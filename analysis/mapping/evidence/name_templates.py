@@ -184,9 +184,10 @@ def _words_of_names(lookup: NameLookup, templates: Iterable[Template]) -> set[st
     """Those beside the names that the table uses for many of its own: "Pro", "Energy"."""
     if lookup.domain.names_any_word:
         return set()
-    counts = lookup.catalogue.frequencies(list({word for t in templates for word in t.nearest}))
+    words = list({word for template in templates for word in template.nearest})
+    counts = zip(words, lookup.catalogue.frequencies(words), strict=True)
     least = max(MIN_FITS, MIN_SHARE_OF_TABLE * len(lookup.catalogue.records))
-    return {word for word, count in counts.items() if count >= least}
+    return {word for word, count in counts if count >= least}
 
 
 def _probes(texts: list[str]) -> list[str]:

@@ -8,8 +8,10 @@ from __future__ import annotations
 import contextlib
 import hashlib
 import json
+import mmap
 import shutil
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -27,28 +29,11 @@ from linkcrawl.analysis.mapping.records import (
     TextColumn,
     load_records,
 )
-from linkcrawl.pipelines.errors import LinkcrawlError
 
 # Raise this when the same records would be indexed differently.
 _INDEX_VERSION = 4
 MAX_ENTRIES = 8  # the least recently used go first
 _PREFIX = "records-"
-
-
-class SharedCatalogue:
-    """A catalogue for `Reader.map`. Given a shared folder, it travels as a path there."""
-
-    def __init__(self, catalogue: Catalogue, folder: Path | None) -> None:
-        self._place: Catalogue | Path = catalogue
-        if folder is not None:
-            try:
-                self._place = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=folder))
-                _write(catalogue, self._place, stamp="")
-            except OSError as error:
-                raise LinkcrawlError(f"Cannot write the records to {folder}: {error}.") from None
-
-    def open(self) -> Catalogue:
-        return _load(self._place, stamp="") if isinstance(self._place, Path) else self._place
 
 
 def open_catalogue(source: RecordSource, kind: str, folder: Path | None) -> tuple[Catalogue, bool]:
@@ -64,7 +49,7 @@ def open_catalogue(source: RecordSource, kind: str, folder: Path | None) -> tupl
     stop_words = [sorted(domain.spelling.stop_words) for domain in DOMAINS.values()]
     stamp = _digest(_INDEX_VERSION, fingerprint, stop_words)
     with contextlib.suppress(OSError, ValueError, LookupError, EOFError, pa.ArrowException):
-        catalogue = _load(entry, stamp)
+        catalogue = load_entry(entry, stamp)
         with contextlib.suppress(OSError):
             entry.touch()
         return catalogue, True
@@ -80,15 +65,25 @@ def _digest(*parts: object) -> str:
     return hashlib.blake2b(repr(parts).encode(), digest_size=16).hexdigest()
 
 
-def _load(entry: Path, stamp: str) -> Catalogue:
+def map_file(path: Path) -> mmap.mmap:
+    with path.open("rb") as file:
+        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+
+
+def load_entry(
+    entry: Path, stamp: str, mapped: Callable[[Path], mmap.mmap] = map_file
+) -> Catalogue:
     facts = json.loads((entry / "facts.json").read_text("utf-8"))
     if facts["stamp"] != stamp:
         raise LookupError("The entry is of other records.")
 
     def array(name: str) -> Any:
-        return np.asarray(np.load(entry / f"{name}.npy", mmap_mode="r"))
+        file = mapped(entry / f"{name}.npy")
+        np.lib.format.read_magic(file)
+        (size,), _, kind = np.lib.format.read_array_header_1_0(file)
+        return np.frombuffer(file, kind, size, file.tell())
 
-    catalogue = Catalogue(_load_records(entry, facts), facts["kind"])
+    catalogue = Catalogue(_load_records(mapped(entry / "records.arrow"), facts), facts["kind"])
     postings = Postings(array("keys"), array("signatures"), catalogue.domain.spelling)
     catalogue.index = postings, array("rows")
     catalogue.key_indexes = {
@@ -98,8 +93,8 @@ def _load(entry: Path, stamp: str) -> Catalogue:
     return catalogue
 
 
-def _load_records(entry: Path, facts: dict[str, Any]) -> Records:
-    table = pa.ipc.open_file(pa.memory_map(str(entry / "records.arrow"))).get_batch(0)
+def _load_records(file: mmap.mmap, facts: dict[str, Any]) -> Records:
+    table = pa.ipc.open_file(pa.py_buffer(file)).get_batch(0)
     columns = map(TextColumn, table.columns)
     return Records(
         next(columns),
@@ -121,12 +116,12 @@ def _save(catalogue: Catalogue, entry: Path, stamp: str) -> None:
     with tempfile.TemporaryDirectory(dir=entry.parent) as scratch:
         draft = Path(scratch) / "entry"
         draft.mkdir(mode=0o700)  # it holds a copy of the user's records
-        _write(catalogue, draft, stamp)
+        write_entry(catalogue, draft, stamp)
         shutil.rmtree(entry, ignore_errors=True)
         draft.rename(entry)
 
 
-def _write(catalogue: Catalogue, folder: Path, stamp: str) -> None:
+def write_entry(catalogue: Catalogue, folder: Path, stamp: str) -> None:
     records = catalogue.records
     columns = [records.ids, records.names, records.aliases, *records.context.values()]
     columns += [key.cells for key in records.keys] + ([records.sites] if records.sites else [])

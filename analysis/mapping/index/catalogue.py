@@ -49,8 +49,10 @@ class Catalogue:
         offsets, found = offsets_of(hits.text, len(texts)).tolist(), rows[hits.name].tolist()
         return [list(dict.fromkeys(found[offsets[n] : offsets[n + 1]])) for n in range(len(texts))]
 
-    def frequencies(self, words: list[str]) -> dict[str, int]:
-        return dict(zip(words, self.index[0].frequencies(words).tolist(), strict=True))
+    def frequencies(self, words: Sequence[str]) -> list[int]:
+        """How common each word is in the names."""
+        counts: list[int] = self.index[0].frequencies(list(words)).tolist()
+        return counts
 
     def names_of(self, rows: Sequence[int]) -> list[list[str]]:
         """Each record's name and then its aliases."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -66,14 +67,14 @@ class Postings:
     @classmethod
     def of(cls, names: Any, spelling: Spelling) -> Postings:
         """Index an Arrow string array, whole or in chunks, of fewer than `MAX_NAMES` names."""
-        keys: list[Ints] = [np.zeros(0, np.int64)]
+        keys = array("q")  # It grows in place, where joining parts would hold them twice.
         signatures = np.zeros(len(names), np.uint64)
         for first in range(0, len(names), _NAMES_AT_ONCE):
             words = spelling.words(names.slice(first, _NAMES_AT_ONCE))
             buckets, owners = _buckets(words)
-            keys.append(buckets << _NAME_BITS | owners + first)
+            keys.frombytes((buckets << _NAME_BITS | owners + first).tobytes())
             signatures[first : first + _NAMES_AT_ONCE] = words.signature
-        joined = np.concatenate(keys)
+        joined = np.frombuffer(keys, np.int64)
         joined.sort()
         return cls(joined, signatures, spelling)
 

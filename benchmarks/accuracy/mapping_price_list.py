@@ -10,6 +10,7 @@ from __future__ import annotations
 import argparse
 import csv
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -73,10 +74,16 @@ def _passed(row: Mapping[str, str], product: Mapping[str, Any], values: set[str]
     price, true_price = row.get("Price"), product.get("price")
     checks = {
         "URL": bool(row["url"]) and _key(row["url"]) == _key(product["url"]),
-        "price": Decimal(price or -1) == Decimal(true_price or -1),
+        "price": _amount(price) == _amount(true_price),
         "values": values <= found,
     }
     return [check for check, passed in {**checks, "all": all(checks.values())}.items() if passed]
+
+
+def _amount(price: object) -> Decimal | None:
+    """Without a currency sign or thousands' commas."""
+    digits = re.search(r"\d+(?:\.\d+)?", str(price).replace(",", ""))
+    return Decimal(digits[0]) if digits else None
 
 
 def _key(url: str) -> str:

@@ -29,6 +29,9 @@ def test_model_numbers_and_sizes_decide(tmp_path, kind):
         ("Lomond Clssc Chino", "Chino - Lomond Classic"),
         ("Northfold Lomond Classic Chino", "Lomond Classic Chino"),
         ("Lomond Rain Coat", "Lomond Raincoat"),
+        ("Orlan 124 TC", "TC, Orlan 124"),
+        ("Orlan Kettle (White)", "Orlan Kettle"),
+        ("Orlan Kettle", "Orlan Kettle (White)"),
         ("Lomond Men's T-Shirt", "Lomond Mens TShirt"),
         ("Orlan DX-41", "Orlan Cordless Drill DX 41"),
         ("Veltra X200", "Veltra X200 5G"),
@@ -61,6 +64,24 @@ def test_one_product(tmp_path, text, name):
 )
 def test_two_products(tmp_path, text, name):
     assert row_for(tmp_path, text, table_of(name), kind="product").status == "none"
+
+
+@pytest.mark.parametrize("spelling", ["{}", "{} (AW26)"])
+@pytest.mark.parametrize(
+    "names",
+    [("Lomond Chino", "Lomond Chino (Tall)"), ("Veltra B210", "Veltra B-210")],
+    ids=["brackets", "spacing"],
+)
+def test_siblings_each_get_their_own_record(tmp_path, names, spelling):
+    records, pages = table_of(*map(spelling.format, names)), ["/p/0", "/p/1"]
+    rows = rows_of(directory_of(tmp_path, names), records, pages, kind="product")
+    assert [rows[page].record for page in pages] == [spelling.format(name) for name in names]
+
+
+def test_a_sibling_that_the_table_lacks_does_not_take_the_record(tmp_path):
+    reader = directory_of(tmp_path, ["Lomond Chino", "Lomond Chino (Tall)"])
+    records = table_of("Lomond Chino (Tall)")
+    assert list(matches(reader, records, ["/p/0", "/p/1"], kind="product")) == ["/p/1"]
 
 
 def test_a_size_that_the_site_leaves_out_is_ambiguous(tmp_path):

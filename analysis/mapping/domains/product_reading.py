@@ -6,8 +6,13 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from linkcrawl.analysis.mapping.domains.decorations import year_of
 from linkcrawl.analysis.mapping.domains.domain import ONE_FIELD, SEPARATOR, WITHOUT_FILLER, Name
 from linkcrawl.analysis.mapping.index.words import to_ascii
+
+# The trust of a reading for each bracket that it leaves out, which may tell two products apart.
+# A year in brackets is left out more freely.
+WITHOUT_BRACKETS = 1 / 5
 
 _UNITS = frozenset(
     "gb tb mb ml cl l kg g mg oz lb lbs mm cm m ft inch v w kw ah mah hz mp pack pcs".split()
@@ -29,16 +34,18 @@ _OR = re.compile(r"\s+/\s+|(?<=\w)/(?=\w)(?<!\d/)|(?<=\d)/(?=\d*[A-Za-z](?![Bb])
 
 
 def read_products(text: str, maker: str = "") -> list[Name]:
-    """The whole text as a name, then without its brackets, then each name that a slash parts.
+    """The whole text as a name, then less each bracket from the last, then what a slash parts.
 
     >>> [name.words for name in read_products("Veltra X-200/X 300 (128 GB)")][1:]
     [('veltra', 'x200', 'x300'), ('veltra', 'x200'), ('veltra', 'x300')]
     """
-    bare = text if _BRACKETED_MODEL.search(text) else _BRACKETS.sub("", text)
-    names = [_product(text, maker)]
-    for form in dict.fromkeys((bare, *_alternatives(bare))):
-        if form != text:
-            names.append(_product(form, maker)._replace(trust=WITHOUT_FILLER))
+    names, bare, trust = [_product(text, maker)], text, 1.0
+    for brackets in reversed([] if _BRACKETED_MODEL.search(text) else [*_BRACKETS.finditer(text)]):
+        bare = bare[: brackets.start()] + bare[brackets.end() :]
+        trust *= WITHOUT_FILLER if year_of(brackets[1]) else WITHOUT_BRACKETS
+        names.append(_product(bare, maker)._replace(trust=trust))
+    for form in _alternatives(bare):
+        names.append(_product(form, maker)._replace(trust=min(trust, WITHOUT_FILLER)))
     return [name for name in names if name.words]
 
 
@@ -48,6 +55,12 @@ def record_products(text: str, maker: str) -> list[Name]:
     short = _product(first, maker)._replace(trust=ONE_FIELD)
     is_name = first != text and " / " not in text and len(short.words) > 1
     return [*read_products(text, maker), *([short] if is_name else [])]
+
+
+def uninverted(name: Name) -> Name:
+    """A list may file "Orlan DX 41 SE" as "SE, Orlan DX 41"."""
+    last, comma, first = name.text.partition(", ")
+    return name._replace(words=product_words(f"{first} {last}")) if comma else name
 
 
 def is_measure(word: str) -> bool:

@@ -18,6 +18,7 @@ from linkcrawl.analysis.mapping.domains.domain import (
     Domain,
     Frequencies,
     Name,
+    fold,
 )
 from linkcrawl.analysis.mapping.domains.fields import read_fields
 from linkcrawl.analysis.mapping.domains.product_reading import (
@@ -26,9 +27,11 @@ from linkcrawl.analysis.mapping.domains.product_reading import (
     product_words,
     read_products,
     record_products,
+    uninverted,
 )
 from linkcrawl.analysis.mapping.index.postings import Spelling
 
+OTHER_SPACING = 1 / 4  # of an exact fit, since a shop may sell both "B210" and "B-210"
 # A product's siblings share most of its name, so a near fit gains little from a long one.
 NEAR_FIT = 4 * SAME_NAME
 # Factors of those odds.
@@ -63,7 +66,11 @@ class Products(Domain):
     has_makers = True
 
     def read(self, text: str) -> Sequence[Name]:
-        return read_fields(text, read_products)
+        """Of readings with the same words, the first has the trust that brackets deserve."""
+        names: dict[_Words, Name] = {}
+        for name in read_fields(text, read_products):
+            names.setdefault(name.words, name)
+        return list(names.values())
 
     def parse(self, name: str, maker: str = "") -> Sequence[Name]:
         return record_products(name, maker)
@@ -86,8 +93,8 @@ class Products(Domain):
 
     def odds(self, seen: Name, held: Name, frequencies: Frequencies) -> float:
         a, b = (_without_maker(name, held.mark) for name in (seen, held))
-        if _squashed(a) == _squashed(b):
-            return self.exact_odds(seen)
+        if _squashed(a) in (_squashed(b), _squashed(_without_maker(uninverted(held), held.mark))):
+            return self.exact_odds(seen) * (1 if _spaced_alike(seen, held) else OTHER_SPACING)
         other_maker = bool(held.mark) and a == seen.words
         odds = _near_fit(_joined_like(a, b), _joined_like(b, a), other_maker, frequencies)
         if odds <= 0 and (later := _from_maker_on(seen, held.mark)) != seen:
@@ -155,6 +162,12 @@ def _squashed(words: _Words) -> str:
     """Without spaces, but for one between two numbers."""
     gaps = (" " * (a[-1].isdigit() and b[0].isdigit()) + b for a, b in pairwise(words))
     return words[0] + "".join(gaps)
+
+
+def _spaced_alike(seen: Name, held: Name) -> bool:
+    """Either may have the maker as well."""
+    a, b = set(fold(seen.text)), set(fold(held.text))
+    return a <= b or b <= a
 
 
 def _joined_like(words: _Words, other: _Words) -> _Words:

@@ -31,7 +31,7 @@ from linkcrawl.analysis.mapping.records import (
 )
 
 # Raise this when the same records would be indexed differently.
-_INDEX_VERSION = 4
+_INDEX_VERSION = 5
 MAX_ENTRIES = 8  # the least recently used go first
 _PREFIX = "records-"
 

@@ -18,6 +18,7 @@ MIN_CONTENDER = 0.25  # a page less sure of a record does not compete for it
 # at least this share of its confidence. Two entries of one list are namesakes, and get no floor.
 MIN_SHARE = 0.6
 # Among rivals, odds count up to here: a personal page says "Tom" where a report says "Thomas A.".
+# Given pages are each the own page of something, so there the closer name wins.
 MAX_ODDS = 10.0
 _MAX_RIVALS = 20
 
@@ -41,7 +42,7 @@ def assign(pages: Iterable[ScoredPage], options: MapOptions, *, given: bool) -> 
     taken: dict[int, ScoredPage] = {}
     contests.pop(None, None)
     for prize, rivals in contests.items():
-        ranked = _ranked(rivals, findings)
+        ranked = _ranked(rivals, findings, math.inf if given else MAX_ODDS)
         winner = ranked[0][1]
         if isinstance(prize, int):
             _settle(ranked, findings, options.min_confidence)
@@ -65,7 +66,7 @@ def _prize(page: ScoredPage, finding: Finding) -> object:
     return page.subject.name.words if page.subjects else None
 
 
-def _ranked(rivals: list[ScoredPage], findings: Mapping[int, Finding]) -> _Ranked:
+def _ranked(rivals: list[ScoredPage], findings: Mapping[int, Finding], max_odds: float) -> _Ranked:
     """The rivals after their scores, the best first."""
     leaders = [
         p for p in sorted(rivals, key=lambda p: (-p.score, p.url))[:_MAX_RIVALS] if p.eligible
@@ -78,7 +79,7 @@ def _ranked(rivals: list[ScoredPage], findings: Mapping[int, Finding]) -> _Ranke
         if not (candidates := findings[page.node].candidates):
             return own
         record, confidence = candidates[0]
-        return own + math.log(confidence * min(page.subject_of(record).odds[record], MAX_ODDS))
+        return own + math.log(confidence * min(page.subject_of(record).odds[record], max_odds))
 
     scored = [(score(page), page) for page in rivals]
     return sorted(scored, key=lambda pair: (-pair[0], len(pair[1].url), pair[1].url))

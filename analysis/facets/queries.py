@@ -7,11 +7,29 @@ from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote_plus
 
-from linkcrawl.analysis.facets import words
 from linkcrawl.pipelines import urls
 
 Token = tuple[str, str]  # a parameter, and one of its values
 
+# Parameters that order or page the results, or say where a link stood, and never select items.
+PRESENTATION_PARAMETER = re.compile(
+    r"(?:(?:.*[_.@\[-])?(?:sort(?:ing|order|field|key|dir)?|(?:sort|order)_?(?:by|way)|ordering"
+    r"|group_?by|per_?page|results_?per_?page|page_?size|psize|list_(?:order|mode|dir|limit)"
+    r"|view_?mode|return_?(?:to|url)|redirect_to)"
+    r"|[_@]?(?:dir|asc|desc|limit|utf8|submit|commit|ref_?|referr?er|redirect))"
+    r"(?:[_-](?:by|asc|desc|order|dir|direction|field))?\d?\]?",
+    re.IGNORECASE,
+)
+PAGE_PARAMETER = re.compile(
+    r"(?:[\w-]*[_.-])?(?:p|pg|pn|paged?|page_?(?:no|nr|num|number|index)|seite|p[aá]gina|sida|strona"
+    r"|offset|skip|cursor|pagefrom|pagen_\d)(?:_[a-z]+id)?"
+    r"|[_@]?(?:from|start(?:with|at|_?index)?|first|after|next)",
+    re.IGNORECASE,
+)
+_PAGE_PATH = re.compile(
+    r"(?:/(?:page|seite|p|pagina)[-/]?|[-_]page[-_]?|/index-?)(\d{1,6})(?:\.html?|/(?:index\.html)?)?$",
+    re.IGNORECASE,
+)
 _LIST_SEPARATOR = re.compile(r"[,|/]")
 _INDEX = re.compile(r"\[\d*\]$")
 _PAGE_NAMES = frozenset(("page", "p", "paged", "pg", "seite", "pagina"))
@@ -65,6 +83,23 @@ def query_of(url: str) -> Query:
     return Query(f"{path}/{route}" if route else path, frozenset(tokens))
 
 
+@lru_cache(maxsize=20_000)
+def page_position(url: str) -> int | None:
+    """The page number or offset that a URL spells: -1 for a cursor, and None if it has neither."""
+    address, _, query = url.partition("?")
+    for name, value in parameters(query.partition("#")[0]):
+        if value and PAGE_PARAMETER.fullmatch(name):
+            return int(value) if value.isdecimal() and len(value) < 10 else -1
+    match = _PAGE_PATH.search(address)
+    return int(match[1]) if match else None
+
+
+def unpaged_path(url: str) -> str:
+    """A URL's host and path, less a page number and a file's extension."""
+    path = _PAGE_PATH.sub("", query_of(url).path)
+    return re.sub(r"(?<=/)([^/]*)\.[a-z]{3,4}$", r"\1", path)
+
+
 def parameters(query: str) -> list[Token]:
     pairs = (pair.partition("=") for pair in query.split("&") if pair)
     return [(_INDEX.sub("", _unquote(name)), _unquote(value)) for name, _, value in pairs]
@@ -73,6 +108,22 @@ def parameters(query: str) -> list[Token]:
 def selects(pair: str) -> bool:
     """Whether one name=value of a URL may choose what its page shows."""
     return any(not _presents(name, value) for name, value in parameters(pair))
+
+
+def with_pairs(url: str, pairs: str) -> str:
+    """`url` with the parameters of a query string, in place of any of the same name."""
+    if not pairs or "#" in url:
+        return url
+    address, _, query = url.partition("?")
+    names = {pair.partition("=")[0] for pair in pairs.split("&")}
+    kept = [pair for pair in query.split("&") if pair and pair.partition("=")[0] not in names]
+    return f"{address}?{'&'.join([*kept, pairs])}"
+
+
+def added_pairs(url: str, other: str) -> str:
+    """The parameters that `url` has and `other` lacks, as a query string."""
+    theirs = set(urls.split(other)[3].split("&"))
+    return "&".join(pair for pair in urls.split(url)[3].split("&") if pair and pair not in theirs)
 
 
 def with_tokens(url: str, source: str, tokens: frozenset[Token]) -> str | None:
@@ -106,4 +157,4 @@ def _presents(name: str, value: str) -> bool:
         return False  # In a library's catalogue, a filter is a "limit".
     if _CLOCK.fullmatch(f"{name}={value}"):
         return True
-    return words.PRESENTATION_PARAMETER.fullmatch(name) is not None
+    return PRESENTATION_PARAMETER.fullmatch(name) is not None

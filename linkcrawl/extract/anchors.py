@@ -25,6 +25,7 @@ _FULL_LABEL = re.compile(r"data-(?:(?:bs-|original-|full-|option-)*(?:title|labe
 _COUNT = re.compile(
     r"([(\[]?) ?(\d{1,3}(?:[,.' ]\d{3}){1,3}|\d{1,9})( [^\W\d]+|[件点个個개])? ?([)\]]?)"
 )
+_THINGS = re.compile(r" (?:item|product|result|entr[yi]|post|article)", re.IGNORECASE)
 _UNIT = re.compile(r"(?<![^\W\d])(?:[cmk]?m|ft|in)$")
 _AWAITS_NUMBER = re.compile(r"(?:[$£€¥]|^\W?\d+[-–])$")  # a price, or the end of a range
 
@@ -109,6 +110,8 @@ def count_beside(node: LexborNode) -> int | None:
             marked = step_of("span", sibling.attrs.get("class")).counts
             text = squeeze(sibling.text(separator=" ")) if forward or marked else ""
             number = count_in(text, marked=marked)
+            if number is not None and sibling.css_first("a") is not None:
+                number = None  # the next entry of a pager
         else:
             continue
         if number is not None:
@@ -117,9 +120,9 @@ def count_beside(node: LexborNode) -> int | None:
 
 
 def count_in(text: str, *, marked: bool = False) -> int | None:
-    """Read "12", "(1,200)" or "(12 products)". Without brackets a unit needs `marked`."""
+    """Read "12", "(1,200)" or "(12 products)". Without brackets, "12 cm" needs `marked`."""
     match = _COUNT.fullmatch(text)
-    if match is None or (match[3] and not (match[1] or marked)):
+    if match is None or (match[3] and not (match[1] or marked or _THINGS.match(match[3]))):
         return None
     return int(re.sub(r"\D", "", match[2]))
 

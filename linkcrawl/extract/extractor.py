@@ -28,6 +28,7 @@ MAX_CONTACTS = 20
 _REDIRECTS = frozenset((301, 302, 303, 307, 308))
 _HTML_TYPES = frozenset(("text/html", "application/xhtml+xml"))
 _DATA_TYPES = ("/json", "+json", "/xml", "/gzip", "/x-gzip")  # listings, feeds and sitemaps
+_DATA_FILES = ("/robots.txt", ".xml.gz")
 _VALIDATORS = ("etag", "last-modified")
 _LOOKS_LIKE_HTML = re.compile(rb"<(?:!doctype html|html|head|body|title|a\s|p>|h1|div)", re.I)
 _NOFOLLOW = re.compile(r"\b(?:nofollow|none)\b", re.IGNORECASE)
@@ -65,7 +66,7 @@ class Extractor:
             check_nesting(html)
             page.body, page.encoding = html, encoding
             self._read(page, html, encoding, headers.get("x-robots-tag", ""))
-        elif media_type.endswith(_DATA_TYPES):
+        elif is_data(url, media_type):
             page.body = body
         if "refresh" in headers and status not in _REDIRECTS:
             target = self._resolve(refresh_href(headers["refresh"]), url)
@@ -126,6 +127,11 @@ class Extractor:
         with suppress(urls.MalformedUrlError):
             return urls.resolve(href, base, routes=self._routes) if href else None
         return None
+
+
+def is_data(url: str, content_type: str) -> bool:
+    """Whether a body that is not HTML is worth keeping: a listing's JSON, a feed or a sitemap."""
+    return content_type.partition(";")[0].strip().endswith(_DATA_TYPES) or url.endswith(_DATA_FILES)
 
 
 def _refreshes(meta: LexborNode) -> bool:

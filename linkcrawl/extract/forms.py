@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
-from urllib.parse import parse_qsl, urlencode
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -19,11 +18,11 @@ from linkcrawl.extract.anchors import (
     squeeze,
 )
 from linkcrawl.extract.captions import names_a_list
+from linkcrawl.extract.submitting import Field, FormFinder, option_value
 from linkcrawl.extract.targets import NEVER, PAGE, Target, Targets
 from linkcrawl.pipelines.items import Anchor, Flag
 
-MAX_FIELDS = 200  # Each option's URL repeats the form's other fields.
-_URL_ATTRIBUTES = (
+URL_ATTRIBUTES = (
     "data-href",
     "data-link-href",
     "data-url",
@@ -33,10 +32,8 @@ _URL_ATTRIBUTES = (
     "hx-get",
 )
 _NAME_ATTRIBUTES = ("data-name", "data-param", "data-parameter", "data-field")
-_EVERYTHING = frozenset(("all", "any", "*", "0", "unknown"))
 _LOCATION = re.compile(r"""location(?:\.href)?\s*=\s*['"]([^'"]+)['"]\s*(?:;|$)""")
 _URL_VALUE = re.compile(r"/|\?\w|https?://")
-_TOKEN = re.compile(r"csrf|xsrf|authenticity|nonce|form_key|requestverification", re.IGNORECASE)
 _TOGGLE = re.compile(r"toggle|menu|drawer|collaps|accordion")
 _FILTER_ATTRIBUTE = re.compile(r"data-(?:filter|facet|refine)")
 
@@ -47,18 +44,13 @@ class Option(NamedTuple):
     group: str = ""  # the label of its <optgroup>
 
 
-class _Form(NamedTuple):
-    action: str
-    fields: list[tuple[str, str]]  # what it sends as it stands
-
-
 class Forms:
     """The form controls of one page."""
 
     def __init__(self, tree: LexborHTMLParser, targets: Targets) -> None:
         self._tree = tree
         self._targets = targets
-        self._forms: dict[int, _Form | None] = {}
+        self._forms = FormFinder(tree, targets)
 
     def options(self, node: LexborNode, tag: str, attributes: Attributes) -> Iterator[Option]:
         if "disabled" in attributes:
@@ -90,23 +82,13 @@ class Forms:
     def _labels(self) -> dict[str | None, LexborNode]:
         return {node.attributes["for"]: node for node in reversed(self._tree.css("label[for]"))}
 
-    @cached_property
-    def _named_forms(self) -> dict[str | None, LexborNode]:
-        return {node.id: node for node in self._tree.css("form[id]")}
-
-    @cached_property
-    def _outside_controls(self) -> list[LexborNode]:
-        return self._tree.css("input[form], select[form]")
-
     def _select(self, node: LexborNode, attributes: Attributes) -> Iterator[Option]:
         for option in node.css("option"):
             own = option.attributes
             if "disabled" in own:
                 continue
-            value = _option_value(option)
-            href = _scripted_href(own) or (value if _URL_VALUE.match(value) else None)
-            if "selected" in own and self._is_idle(attributes.get("name") or "", value):
-                value = ""
+            value = option_value(option)
+            href = scripted_href(own, True)
             named = attributes if attributes.get("name") else _named_by_script(attributes, own)
             target = self._follow(href) if href else self._submit(node, named, value, False)
             if target:
@@ -114,19 +96,13 @@ class Forms:
                 group = squeeze(option.parent.attributes.get("label")) if option.parent else ""
                 yield Option((target[0], flags), anchor_of(content_of(option), own, None), group)
 
-    def _is_idle(self, name: str, value: str) -> bool:
-        """Whether a chosen option is an "All" that the page's own URL did not need to send."""
-        if value.lower() not in _EVERYTHING:
-            return False
-        return name not in dict(parse_qsl(self._targets.url.partition("?")[2]))
-
     def _choice(self, node: LexborNode, attributes: Attributes) -> Iterator[Option]:
         value = attributes.get("value", "on") or ""
-        href = _scripted_href(attributes) or (value if _URL_VALUE.match(value) else None)
+        href = scripted_href(attributes, True)
         if (
             href is None
             and (wrapper := node.parent)
-            and (href := _scripted_href(wrapper.attributes))
+            and (href := scripted_href(wrapper.attributes))
         ):
             href = href if len(wrapper.css("input")) == 1 else None
         label = self._label(node, attributes)
@@ -135,7 +111,7 @@ class Forms:
         toggles = (attributes.get("type") or "").lower() == "checkbox"
         target = self._follow(href) if href else self._submit(node, attributes, value, toggles)
         if target is None:
-            if label is None or self._owner(node, attributes) is not None:
+            if label is None or self._forms.form_of(node) is not None:
                 return
             target = self._scripted()
         if label is None:
@@ -151,7 +127,7 @@ class Forms:
     def _button(self, node: LexborNode, tag: str, attributes: Attributes) -> Iterator[Option]:
         """A <button>, or an <a> that has no href to follow."""
         target = None
-        if href := _scripted_href(attributes):
+        if href := scripted_href(attributes):
             target = self._targets.resolve(href)
         elif tag == "button" and (value := attributes.get("value")):
             submits = (attributes.get("type") or "submit").lower() == "submit"
@@ -189,69 +165,15 @@ class Forms:
     def _submit(
         self, node: LexborNode, attributes: Attributes, value: str, toggles: bool
     ) -> Target | None:
-        name = attributes.get("name")
-        owner = self._owner(node, attributes)
-        if not name or (owner is None and not is_choice(attributes)):
-            return None
-        if owner is None:
+        name, form = attributes.get("name"), self._forms.form_of(node)
+        if form is None and is_choice(attributes):
             # A script sends a named box that is in no form, and mostly just as a form would.
-            address, _, query = self._targets.url.partition("#")[0].partition("?")
-            form: _Form | None = _Form(address, parse_qsl(query, encoding=self._targets.encoding))
-        else:
-            if owner.mem_id not in self._forms:
-                self._forms[owner.mem_id] = self._read_form(owner)
-            form = self._forms[owner.mem_id]
-        if form is None:
+            form = self._forms.page_itself
+        if not name or form is None or form.method != "get" or form.is_private:
             return None
         self._targets.depend_on(NEVER)  # The answer depends on controls elsewhere on the page.
-        chosen = (name, value)
-        if toggles:
-            fields = [field for field in form.fields if field != chosen]
-            fields += [] if "checked" in attributes else [chosen]
-        else:
-            fields = [field for field in form.fields if field[0] != name]
-            fields += [chosen] if value else []
-        query = urlencode(fields, encoding=self._targets.encoding, errors="xmlcharrefreplace")
-        return self._follow(f"{form.action}?{query}")
-
-    def _owner(self, node: LexborNode, attributes: Attributes) -> LexborNode | None:
-        if attributes.get("form"):
-            return self._named_forms.get(attributes["form"])
-        owner = node.parent
-        while owner is not None and owner.tag != "form":
-            owner = owner.parent
-        return owner
-
-    def _read_form(self, form: LexborNode) -> _Form | None:
-        if (form.attributes.get("method") or "get").strip().lower() != "get":
-            return None
-        controls = form.css("input[name]:not([form]), select[name]:not([form])")
-        if form.id:
-            controls += [c for c in self._outside_controls if c.attributes["form"] == form.id]
-        fields: dict[tuple[str, str], None] = {}
-        for control in controls:
-            attributes = control.attributes
-            name, kind = attributes.get("name"), (attributes.get("type") or "").lower()
-            if kind == "password":
-                return None
-            if not name or "disabled" in attributes or _TOKEN.search(name):
-                continue
-            if control.tag == "select":
-                values = [_option_value(option) for option in control.css("option[selected]")]
-                values = [value for value in values if not self._is_idle(name, value)]
-            elif is_choice(attributes):
-                values = [attributes.get("value", "on") or ""] if "checked" in attributes else []
-            elif kind in ("submit", "reset", "button", "image", "file"):
-                values = []
-            else:
-                values = [attributes.get("value") or ""]
-            # A browser also sends empty fields. They choose nothing, and only lengthen the URL.
-            fields.update({(name, value): None for value in values if value})
-        if len(fields) > MAX_FIELDS:
-            return None
-        action = (form.attributes.get("action") or "").strip()
-        action = re.split("[?#]", action)[0] or self._targets.url.partition("?")[0]
-        return _Form(action.partition("#")[0], list(fields))
+        url = self._forms.url(form, form.with_choice(Field(name, value), toggles, whole=False))
+        return None if url is None else (url, Flag.FORM)
 
 
 def is_choice(attributes: Attributes) -> bool:
@@ -267,14 +189,9 @@ def _named_by_script(select: Attributes, option: Attributes) -> Attributes:
     return {**select, "name": next(filter(None, names), None)}
 
 
-def _option_value(option: LexborNode) -> str:
-    attributes = option.attributes
-    return (attributes["value"] or "") if "value" in attributes else squeeze(option.text())
-
-
-def _scripted_href(attributes: Attributes) -> str | None:
+def scripted_href(attributes: Attributes, is_option: bool = False) -> str | None:
     """The URL that a control's script would open, where the markup spells it out."""
-    for name in _URL_ATTRIBUTES:
+    for name in (*URL_ATTRIBUTES, "value") if is_option else URL_ATTRIBUTES:
         if (href := attributes.get(name)) and _URL_VALUE.match(href):
             return href
     match = _LOCATION.search(attributes.get("onclick") or attributes.get("onchange") or "")

@@ -4,41 +4,65 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import TypeAlias, TypeVar
 
-from linkcrawl.pipelines.items import Page
+from linkcrawl.analysis.facets.read.view import PageView
 
 Result = TypeVar("Result")
-Pages: TypeAlias = Mapping[str, Page | None]
-
-# A plan yields a batch of URLs and is sent, for each, the page at the end of its redirects, or
-# None where there is none (failed, refused, out of scope). It sees nothing else, so the same
-# pages give the same plan, whatever order they arrived in, and a resumed crawl replays the store.
-Plan: TypeAlias = Generator[list[str], Pages, Result]
 
 MAX_BATCH = 128  # Enough to keep a downloader busy, and few enough pages to hold in memory.
 _SIDE_BY_SIDE = 32
 
 
-def fetch(url: str) -> Plan[Page | None]:
-    """The page at `url`, if it loaded."""
-    page = (yield [url]).get(url)
-    return page if loaded(page) else None
+class Detail(Enum):
+    """How much of a page a plan needs to see. Less is quicker to read."""
+
+    ALL = auto()
+    CONTENT = auto()  # not its menus and filter panels
+    STATUS = auto()  # only whether it loaded
+    DATA = auto()  # it is no HTML, and must be downloaded all the same
 
 
-def loaded(page: Page | None) -> bool:
-    return page is not None and 200 <= page.status < 300
+@dataclass(frozen=True)
+class Open:
+    """Send a GET request. A GET form is sent as its URL."""
+
+    url: str
+    detail: Detail = Detail.ALL
+    again: int = 0  # Each attempt is stored apart, so that a replay sees what the crawl saw.
+    alone: bool = False  # without the cookies that the site has set
+    lists: bool = field(default=False, compare=False)  # the page is expected to show items
+
+    @property
+    def key(self) -> str:
+        """The URL that its reply is stored under."""
+        return f"{self.url}#again-{self.again}" if self.again else self.url
+
+
+Action: TypeAlias = Open
+Views: TypeAlias = Mapping[Action, PageView]
+
+# A plan yields a batch of actions and is sent the view of each one's reply. It sees nothing else,
+# so the same pages give the same plan, whatever order they arrived in, and a resumed crawl or an
+# analysis replays it from the store.
+Plan: TypeAlias = Generator[list[Action], Views, Result]
+
+
+def ask(action: Action) -> Plan[PageView]:
+    return (yield [action])[action]
 
 
 def together(plans: Iterable[Plan[Result]]) -> Plan[list[Result]]:
     """Run plans side by side, joining their batches. Their results keep their order."""
     waiting = enumerate(plans)
     results: dict[int, Result] = {}
-    running: deque[tuple[int, Plan[Result], list[str]]] = deque()
+    running: deque[tuple[int, Plan[Result], list[Action]]] = deque()
 
-    def advance(index: int, plan: Plan[Result], pages: Pages | None) -> None:
+    def advance(index: int, plan: Plan[Result], views: Views | None) -> None:
         try:
-            running.append((index, plan, next(plan) if pages is None else plan.send(pages)))
+            running.append((index, plan, next(plan) if views is None else plan.send(views)))
         except StopIteration as stop:
             results[index] = stop.value
 
@@ -51,17 +75,17 @@ def together(plans: Iterable[Plan[Result]]) -> Plan[list[Result]]:
         size = len(turn[0][2])
         while running and (size := size + len(running[0][2])) <= MAX_BATCH:
             turn.append(running.popleft())
-        answer = yield list(dict.fromkeys(url for _, _, urls in turn for url in urls))
-        for index, plan, urls in turn:
-            advance(index, plan, {url: answer.get(url) for url in urls})
+        answer = yield list(dict.fromkeys(action for _, _, batch in turn for action in batch))
+        for index, plan, batch in turn:
+            advance(index, plan, {action: answer[action] for action in batch})
 
 
-def run(plan: Plan[Result], get: Callable[[list[str]], Pages]) -> Result:
-    """Drive a plan to its end with pages from `get`."""
+def run(plan: Plan[Result], answer: Callable[[list[Action]], Views]) -> Result:
+    """Drive a plan to its end."""
     try:
         batch = next(plan)
         while True:
-            batch = plan.send(get(batch))
+            batch = plan.send(answer(batch))
     except StopIteration as stop:
         result: Result = stop.value
         return result

@@ -1,0 +1,1 @@
+"""The third stage: which pages to ask for next, and what each listing was seen to hold."""

@@ -1,0 +1,33 @@
+"""Check a reading against all that the site says of the listing."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from linkcrawl.analysis.facets.explore.observation import State
+from linkcrawl.analysis.facets.explore.paging import Reading
+from linkcrawl.analysis.facets.profile.results import Results
+
+_SURPLUS_BY_DRIFT: Final = 0.05  # An item may be sold, and another added, between two pages.
+
+
+def checked(reading: Reading, results: Results, total: int | None) -> tuple[State, str]:
+    """The state of a listing that has been read as far as it goes, and the reason for it."""
+    found = len(results.items)
+    if total is not None and found > total + _allowed_surplus(reading, total):
+        return State.FAILED, f"it shows {found:,} items where the site counts {total:,}"
+    if total is not None and found >= total:
+        return State.COMPLETE, ""
+    if reading.missing:
+        return State.PARTIAL, reading.missing
+    if reading.button and reading.is_short:
+        return State.PARTIAL, f'only a script turns its pages, by "{reading.button}"'
+    if reading.is_unstable:
+        return State.PARTIAL, "its order changes between pages, so some items were never shown"
+    if total is not None:
+        return State.PARTIAL, f"its pages end after {found:,} of {total:,} items"
+    return State.COMPLETE, ""
+
+
+def _allowed_surplus(reading: Reading, total: int) -> float:
+    return 0 if reading.pages == 1 else reading.drifted + _SURPLUS_BY_DRIFT * total

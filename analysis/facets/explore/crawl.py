@@ -1,0 +1,99 @@
+"""The whole plan of a guided crawl, as the list of its steps."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Final
+
+from linkcrawl.analysis.facets.explore import sitemaps
+from linkcrawl.analysis.facets.explore.explorer import Explorer
+from linkcrawl.analysis.facets.explore.item_pages import ItemLinks, open_all
+from linkcrawl.analysis.facets.explore.ledger import Ledger, Listing
+from linkcrawl.analysis.facets.explore.observation import Observation
+from linkcrawl.analysis.facets.explore.survey import survey
+from linkcrawl.analysis.facets.explore.walls import Wall, Watch
+from linkcrawl.analysis.facets.plan import Open, Plan
+from linkcrawl.analysis.facets.profile.site import SiteProfile
+from linkcrawl.analysis.facets.queries import Query
+from linkcrawl.analysis.facets.read.view import Control, Group, How, PageView, Role
+from linkcrawl.pipelines import urls
+
+STATED_PLACE: Final = "the profile"
+_TAG_SAMPLES: Final = 24  # item pages whose links are read, to see whether those of all are needed
+
+
+@dataclass
+class Exploration:
+    profile: SiteProfile
+    ledger: Ledger
+    starts: list[PageView]
+    wall: Wall | None = None
+
+
+def explore(
+    profile: SiteProfile, start_urls: Sequence[str], *, item_pages: bool
+) -> Plan[Exploration]:
+    found = Exploration(profile, Ledger(), [])
+    watch = Watch(profile)
+    yield from watch.over(_steps(found, start_urls, item_pages))
+    found.wall = watch.wall
+    return found
+
+
+def _steps(found: Exploration, start_urls: Sequence[str], item_pages: bool) -> Plan[None]:
+    profile, ledger = found.profile, found.ledger
+    found.starts = list((yield [Open(url) for url in start_urls]).values())
+    starts = [page for page in found.starts if page.loaded]
+    if not starts or not (yield from survey(profile, starts)):
+        return
+    explorer = Explorer(profile, ledger)
+    yield from explorer.start(start_urls)
+    yield from explorer.explore()
+    yield from explorer.follow_from(
+        _elsewhere(), _stated_groups(profile, starts[0].url), whole=True
+    )
+    if unlisted := (yield from sitemaps.unlisted_urls(profile, ledger, starts[0].url)):
+        yield from sitemaps.admit(profile, ledger, unlisted)
+    yield from _read_item_pages(profile, ledger, explorer, item_pages)
+
+
+def _read_item_pages(
+    profile: SiteProfile, ledger: Ledger, explorer: Explorer, item_pages: bool
+) -> Plan[None]:
+    """Follow the tags of a few item pages. If some lead to new listings, follow those of all."""
+    links = ItemLinks(profile, ledger)
+    links.add(profile.items.pages.examples)
+    pages = _item_urls(profile, ledger) if item_pages else []
+    yield from open_all(pages[:: max(1, len(pages) // _TAG_SAMPLES)], links)
+    known = set(ledger.proven)
+    yield from explorer.follow_from(_elsewhere(), links.groups(), whole=False)
+    has_tags = bool(ledger.proven - known)
+    if not item_pages:
+        ledger.behind_items = ledger.proven - known
+        return
+    yield from open_all(_item_urls(profile, ledger), links if has_tags else None)
+    if has_tags:
+        yield from explorer.follow_from(_elsewhere(), links.groups(), whole=False)
+        yield from open_all(_item_urls(profile, ledger), None)
+
+
+def _item_urls(profile: SiteProfile, ledger: Ledger) -> list[str]:
+    linked = profile.items.register.linked
+    return [linked[item] for item in ledger.listed() | ledger.unlisted]
+
+
+def _elsewhere() -> Listing:
+    """The source of links that stand on no listing."""
+    return Listing("", Observation(Query("", frozenset())))
+
+
+def _stated_groups(profile: SiteProfile, base: str) -> list[Group]:
+    def control(label: str, href: str) -> Control:
+        url = urls.resolve(href, base)
+        return Control(label, label, None, How.LINK, (url,) if url else ())
+
+    return [
+        Group(name, STATED_PLACE, Role.FILTER, tuple(control(*value) for value in values.items()))
+        for name, values in profile.stated.added.items()
+    ]

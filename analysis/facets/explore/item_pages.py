@@ -1,0 +1,64 @@
+"""Ask for the items' own pages, and gather the links to listings that only they have."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Final
+
+from linkcrawl.analysis.facets.explore.ledger import Ledger
+from linkcrawl.analysis.facets.plan import MAX_BATCH, Detail, Open, Plan
+from linkcrawl.analysis.facets.profile.site import SiteProfile
+from linkcrawl.analysis.facets.queries import query_of
+from linkcrawl.analysis.facets.read.view import Control, Group, Hint, How, PageView, Role
+
+_OWN_LINKS: Final = 0.8  # of the pages. A group with so many links has one for each item: no tag.
+
+
+class ItemLinks:
+    """The links on item pages that lead to no known page, by their group."""
+
+    def __init__(self, profile: SiteProfile, ledger: Ledger) -> None:
+        self._profile = profile
+        self._ledger = ledger
+        self._groups: dict[tuple[str, str], dict[str, Control]] = defaultdict(dict)
+        self._pages = 0
+
+    def add(self, pages: Iterable[PageView]) -> None:
+        for page in pages:
+            self._pages += 1
+            names = {card.name for cards in page.lists if cards.priced for card in cards.cards}
+            for group in page.groups:
+                if group.role in (Role.OTHER, Role.FILTER, Role.TAGS):
+                    fresh = (
+                        c for c in group.controls if self._is_new(c, page) and c.label not in names
+                    )
+                    title = group.title if group.title not in page.heading else ""
+                    self._groups[title, group.place].update({c.urls[0]: c for c in fresh})
+
+    def groups(self) -> list[Group]:
+        many = max(
+            4, _OWN_LINKS * self._pages * 3 if self._pages < 20 else _OWN_LINKS * self._pages
+        )
+        return [
+            Group(title, place, Role.TAGS, tuple(controls.values()))
+            for (title, place), controls in self._groups.items()
+            if 0 < len(controls) < many
+        ]
+
+    def _is_new(self, control: Control, page: PageView) -> bool:
+        if control.how is not How.LINK or control.hint is not Hint.NONE or not control.label:
+            return False
+        query, own = self._profile.query(control.urls[0]), query_of(page.url)
+        is_own = query.is_under(own) or (query.path == own.path and not own.tokens)
+        items = self._profile.items
+        return not (is_own or query in self._ledger.listings or items.fits(control.urls[0]))
+
+
+def open_all(urls: Sequence[str], links: ItemLinks | None) -> Plan[None]:
+    """Without `links`, the pages are only fetched. Their fields are read later, from the store."""
+    detail = Detail.STATUS if links is None else Detail.CONTENT
+    for first in range(0, len(urls), MAX_BATCH):
+        pages = yield [Open(url, detail) for url in urls[first : first + MAX_BATCH]]
+        if links is not None:
+            links.add(page for page in pages.values() if page.loaded)

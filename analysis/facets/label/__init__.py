@@ -1,0 +1,1 @@
+"""The fifth stage: the names of attributes, and the labels of their values."""

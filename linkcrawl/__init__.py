@@ -21,12 +21,13 @@ if TYPE_CHECKING:
         read_start_urls,
     )
     from linkcrawl.api.attributes import Attributes
+    from linkcrawl.api.inspecting import inspect
     from linkcrawl.api.matches import Explanation, Matches
     from linkcrawl.api.store import Store
     from linkcrawl.crawling import CrawlOptions
     from linkcrawl.crawling.page_items import page_item
     from linkcrawl.pipelines.errors import InputError, LinkcrawlError
-    from linkcrawl.pipelines.results import AttributeRow, MappingRow
+    from linkcrawl.pipelines.results import AttributeRow, CoverageRow, MappingRow
     from linkcrawl.pipelines.storing import PageItem
     from linkcrawl.spiders.facets import FacetsSpider
     from linkcrawl.spiders.site import SiteSpider
@@ -35,6 +36,7 @@ __all__ = [
     "Addon",
     "AttributeRow",
     "Attributes",
+    "CoverageRow",
     "CrawlOptions",
     "Decisions",
     "Explanation",
@@ -49,6 +51,7 @@ __all__ = [
     "Records",
     "SiteSpider",
     "Store",
+    "inspect",
     "page_item",
     "read_decisions",
     "read_start_urls",
@@ -65,12 +68,13 @@ _MODULES = {
         "read_start_urls",
     ),
     "linkcrawl.api.attributes": ("Attributes",),
+    "linkcrawl.api.inspecting": ("inspect",),
     "linkcrawl.api.matches": ("Explanation", "Matches"),
     "linkcrawl.api.store": ("Store",),
     "linkcrawl.crawling": ("CrawlOptions",),
     "linkcrawl.crawling.page_items": ("page_item",),
     "linkcrawl.pipelines.errors": ("InputError", "LinkcrawlError"),
-    "linkcrawl.pipelines.results": ("AttributeRow", "MappingRow"),
+    "linkcrawl.pipelines.results": ("AttributeRow", "CoverageRow", "MappingRow"),
     "linkcrawl.pipelines.storing": ("PageItem",),
     "linkcrawl.spiders.facets": ("FacetsSpider",),
     "linkcrawl.spiders.site": ("SiteSpider",),

@@ -23,6 +23,17 @@ class AttributeRow(NamedTuple):
     evidence: str
 
 
+class CoverageRow(NamedTuple):
+    """How much of one filter value was read."""
+
+    attribute: str
+    value: str  # empty for a filter whose values could not be seen
+    expected: int | None  # by the site's own count
+    found: int
+    status: str  # "complete", "unverified", "partial", "barred" or "failed"
+    reason: str
+
+
 class MappingRow(NamedTuple):
     """One page, and the record that it belongs to."""
 
@@ -62,3 +73,8 @@ class Outcome(Generic[Row]):
     notes: list[str] = field(default_factory=list)  # sentences for the closing summary
     summary: dict[str, Any] = field(default_factory=dict)  # JSON: figures for the report
     details: dict[str, Any] = field(default_factory=dict)  # JSON by row URL: its explanation
+
+
+def coverage_rows(outcome: Outcome[AttributeRow]) -> list[CoverageRow]:
+    entries = outcome.summary.get("values", ())
+    return [CoverageRow(*(entry[name] for name in CoverageRow._fields)) for entry in entries]

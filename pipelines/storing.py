@@ -41,6 +41,8 @@ class Visit:
     skip: dict[str, str] = field(default_factory=dict)  # and those that are not, with the reason
     miss: Miss | None = None
     whole_body: bool = False  # download a body that is not HTML too, such as a sitemap's
+    own_session: bool = False  # send none of the cookies that the site has set, and keep none
+    uncached: bool = False  # a second attempt, which no cache may answer
     in_frontier: bool = True  # False for the page of a request that a spider made itself
     urls: list[str] = field(init=False)  # each one asked for, from `url` along its redirects
 

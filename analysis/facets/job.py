@@ -1,14 +1,21 @@
-"""The attributes job: from a stored crawl to each item's values."""
+"""The attributes job: from a stored crawl to each item's values, through the five stages."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from linkcrawl.analysis.facets import paper
-from linkcrawl.analysis.facets.guided import Exploration, plan
+from linkcrawl.analysis.facets.explore.crawl import Exploration, explore
+from linkcrawl.analysis.facets.infer.memberships import Inference
 from linkcrawl.analysis.facets.item_rule import ItemRule
-from linkcrawl.analysis.facets.plan import Pages, loaded, run
-from linkcrawl.analysis.facets.results.rows import table_of
-from linkcrawl.analysis.facets.results.summary import coverage_of, notes_of, progress_of
-from linkcrawl.analysis.facets.results.values import values_of
+from linkcrawl.analysis.facets.label.values import values_of
+from linkcrawl.analysis.facets.plan import Action, Views, run
+from linkcrawl.analysis.facets.profile.site import SiteProfile
+from linkcrawl.analysis.facets.profile.stated import Stated
+from linkcrawl.analysis.facets.summary import summary_of
+from linkcrawl.analysis.facets.table import table_of
+from linkcrawl.analysis.facets.verdict import Findings, notes_of, problems_of
+from linkcrawl.analysis.facets.views import StoredViews
 from linkcrawl.pipelines.errors import InputError
 from linkcrawl.pipelines.progress import Progress
 from linkcrawl.pipelines.results import AttributeRow, Outcome
@@ -16,6 +23,8 @@ from linkcrawl.pipelines.store import Reader
 from linkcrawl.pipelines.urls import Scope
 
 METHODS = ("guided", "paper")
+_NOTHING_STATED = Stated()
+_STARTS_IN_PLACE = 3
 
 
 def find_attributes(
@@ -25,6 +34,8 @@ def find_attributes(
     rule: ItemRule,
     threshold: int | None = None,
     item_pages: bool = True,
+    stated: Stated = _NOTHING_STATED,
+    variants: bool = False,
     progress: Progress | None = None,
 ) -> Outcome[AttributeRow]:
     """Find each item's attributes in a crawl of any kind: guided, exhaustive or imported."""
@@ -34,49 +45,54 @@ def find_attributes(
         return paper.find_attributes(reader, _rule_for_paper(reader, rule), threshold)
     if threshold is not None:
         raise InputError("--threshold is for --method paper. The default method needs none.")
-    exploration = _replay(reader, rule, item_pages, progress)
-    values = values_of(exploration)
-    items = exploration.listed_items()
-    table = table_of(reader if item_pages else None, exploration.finder.register, items, values)
-    coverage = coverage_of(exploration, values)
-    summary = {
-        "items": len(table.names),
-        "names": table.names,
-        "coverage": coverage,
-        "progress": progress_of(values),
-        "hidden_share": table.hidden_share,
-    }
-    notes = notes_of(reader, exploration, rule, table, coverage)
-    return Outcome("guided", table.rows, {"item_pages": item_pages}, notes, summary)
+    exploration = _replay(reader, rule, stated, item_pages, progress)  # read, profile, explore
+    ledger, register = exploration.ledger, exploration.profile.items.register
+    inference = Inference(ledger)
+    values = values_of(ledger, inference, stated)
+    items = inference.catalogue | ledger.unlisted
+    table = table_of(reader if item_pages else None, register, items, values, variants=variants)
+    findings = Findings(reader.crawl, exploration, values, table)
+    problems = problems_of(findings)
+    options = {"item_pages": item_pages, "variants": variants}
+    summary = summary_of(findings, complete=not problems)
+    return Outcome("guided", table.rows, options, notes_of(findings, problems), summary)
 
 
 def _replay(
-    reader: Reader, rule: ItemRule, item_pages: bool, progress: Progress | None
+    reader: Reader, rule: ItemRule, stated: Stated, item_pages: bool, progress: Progress | None
 ) -> Exploration:
     """Run the guided crawl's own plan, with the store answering in the site's place."""
+    starts, scope = _starts(reader)
+    profile = SiteProfile(scope, rule, stated, routes=bool(reader.crawl.options.get("render")))
+    views = StoredViews(reader, profile.reader, loosely=True)
     read = 0
 
-    def get(urls: list[str]) -> Pages:
+    def answer(actions: list[Action]) -> Views:
         nonlocal read
-        read += len(urls)
+        read += len(actions)
         if progress is not None:
             progress("Reading listings", read, None)
-        return reader.get(urls)
+        return views.answer(actions)
 
+    return run(explore(profile, starts, item_pages=item_pages), answer)
+
+
+def _starts(reader: Reader) -> tuple[Sequence[str], Scope]:
     starts = list(reader.crawl.start_urls)
-    landings = [page.url for page in reader.get(starts).values() if page and loaded(page)]
+    pages = reader.get(starts, text=False).values()
+    landings = [page.url for page in pages if page and page.status < 300]
     scope = Scope([*starts, *landings], reader.crawl.options.get("allow_domains") or ())
-    if not landings:
+    if not landings and reader.crawl.kind == "import":
         # An archive may lack the very start page. Its shortest URLs are the broadest listings.
         stored = (url for url in reader.page_urls() if url in scope)
-        starts = sorted(stored, key=lambda url: (len(url), url))[:3]
-    return run(plan(starts, scope, rule, item_pages=item_pages), get)
+        starts = sorted(stored, key=lambda url: (len(url), url))[:_STARTS_IN_PLACE]
+    return starts, scope
 
 
 def _rule_for_paper(reader: Reader, rule: ItemRule) -> ItemRule:
     """The paper needs an item pattern. Without one, take the form of the items found unaided."""
     if rule.given:
         return rule
-    shapes = _replay(reader, rule, False, None).finder.shapes
+    shapes = _replay(reader, rule, _NOTHING_STATED, False, None).profile.items.shapes.all
     patterns = [shape.url_pattern() for shape in shapes if shape.marked]
     return ItemRule("|".join(patterns)) if patterns else rule

@@ -14,6 +14,7 @@ from linkcrawl.pipelines.results import AttributeRow
 _VALUE_SEPARATOR: Final = " | "
 _PATH_SEPARATOR: Final = " > "
 _PRICES: Final = (FIELDS["price"], FIELDS["regular_price"])
+_TYPED: Final = {*_PRICES, FIELDS["availability"]}
 _DECIMAL: Final = re.compile(r"[0-9]+(?:\.[0-9]+)?")
 _LIST_SEPARATOR: Final = re.compile(r"[,;] ")
 _RECURRING: Final = 0.8  # the share of a list's entries that other cells must have too
@@ -27,7 +28,7 @@ class WideTable:
     ) -> None:
         self._parents = parents
         self._items: dict[str, dict[str, list[str]]] = {}
-        rows = _bands_apart(rows)
+        rows = _with_filters_apart(rows)
         lists = _lists(rows)
         for url, attribute, value, source, *_ in rows:
             is_list = source == "static" and attribute in lists
@@ -62,12 +63,13 @@ class WideTable:
         return all(len(cell) == 1 and _DECIMAL.fullmatch(cell[0]) for cell in cells)
 
 
-def _bands_apart(rows: Sequence[AttributeRow]) -> Sequence[AttributeRow]:
-    """A filter's "Under $20" gets a column of its own beside the items' prices."""
-    priced = {r.attribute for r in rows if r.attribute in _PRICES and _DECIMAL.fullmatch(r.value)}
+def _with_filters_apart(rows: Sequence[AttributeRow]) -> Sequence[AttributeRow]:
+    """A filter's bands of prices are not the price, nor is its "In stock" the page's "InStock"."""
+    fields = {row.attribute for row in rows if row.source == "static"} & _TYPED
+    clashing = {row.attribute for row in rows if row.source != "static"} & fields
     return [
         row._replace(attribute=f"{row.attribute} (filter)")
-        if row.attribute in priced and row.source == "interaction"
+        if row.attribute in clashing and row.source != "static"
         else row
         for row in rows
     ]

@@ -17,13 +17,11 @@ from distributed import Client, LocalCluster
 
 from benchmarks.measuring import LINKCRAWL, Figure, measured
 from benchmarks.speed.campus import campus, invented_names
-from linkcrawl.analysis.facets import guided
 from linkcrawl.analysis.facets.item_rule import ItemRule
-from linkcrawl.analysis.facets.plan import run as run_plan
-from linkcrawl.demo.server import Request
+from linkcrawl.analysis.facets.profile.site import SiteProfile
+from linkcrawl.analysis.facets.profile.stated import Stated
+from linkcrawl.demo.offline import crawl_offline
 from linkcrawl.demo.shop import Shop, ShopOptions
-from linkcrawl.extract import Extractor
-from linkcrawl.pipelines.items import Page
 from linkcrawl.pipelines.store import Store
 from linkcrawl.pipelines.urls import Scope
 
@@ -81,21 +79,14 @@ def _peak_mb() -> float:
 
 
 def _write_shop(path: Path, items: int) -> None:
-    shop, extractor = Shop(ShopOptions(items=items, filters=4, page_size=48)), Extractor()
+    shop = Shop(ShopOptions(items=items, filters=4, page_size=48))
     starts = [f"http://shop.test{shop.start_path}"]
     with (
         Store.open(path, create=True) as store,
         store.writer(store.create_crawl("facets", starts)) as writer,
     ):
-
-        def fetch(url: str) -> Page:
-            response = shop(Request.of(url))
-            page = extractor.page(url, response.status, response.headers, response.body, 0.0)
-            writer.add(page)
-            return fetch(page.redirect) if page.redirect else page
-
-        plan = guided.plan(starts, Scope(starts), ItemRule(), item_pages=True)
-        run_plan(plan, lambda urls: {url: fetch(url) for url in urls})
+        profile = SiteProfile(Scope(starts), ItemRule(), Stated())
+        crawl_offline(shop, starts[0], profile, writer.add, item_pages=True)
         writer.finish()
 
 

@@ -10,8 +10,8 @@ from typing import Any, Literal, overload
 from linkcrawl.analysis.facets.wide import WideTable
 from linkcrawl.api.lookup import own_spelling
 from linkcrawl.output import columns_of, write_rows
-from linkcrawl.pipelines.results import AttributeRow, Outcome
-from linkcrawl.wording import counted
+from linkcrawl.pipelines.results import AttributeRow, CoverageRow, Outcome, coverage_rows
+from linkcrawl.pipelines.wording import counted
 
 
 class Attributes:
@@ -22,6 +22,10 @@ class Attributes:
         self.method: str = outcome.method
         self.rows: list[AttributeRow] = outcome.rows
         self.notes: list[str] = outcome.notes  # what was chosen unasked, and what is missing
+        # Whether nothing is known or suspected to be missing. The paper's method cannot tell.
+        self.complete: bool = outcome.summary.get("complete", False)
+        self.coverage: list[CoverageRow] = coverage_rows(outcome)
+        self.profile: str = outcome.summary.get("profile", "")  # the text of a profile file
         self._parents = outcome.summary.get("paths", {})
 
     def __repr__(self) -> str:

@@ -22,7 +22,7 @@ from linkcrawl.api.lookup import own_spelling
 from linkcrawl.output import columns_of, write_rows
 from linkcrawl.pipelines.errors import InputError
 from linkcrawl.pipelines.results import MappingRow, Outcome, RecordRow
-from linkcrawl.wording import counted
+from linkcrawl.pipelines.wording import counted
 
 _ROW_TYPES: dict[str, type[MappingRow] | type[RecordRow]] = {
     "page": MappingRow,

@@ -88,15 +88,25 @@ class Store:
         item_text: str | None = None,
         item_css: str | None = None,
         skip_item_pages: bool = False,
+        profile: str | os.PathLike[str] | None = None,
+        variants: bool = False,
         threshold: int | None = None,
         dask: str | None = None,
     ) -> Attributes:
         """Find each item's attributes, and save them. The item options default to the crawl's."""
         from linkcrawl.analysis.facets.job import find_attributes
+        from linkcrawl.analysis.facets.profile.stated import parse_profile, read_profile
 
         chosen = self._crawl_for("attributes", crawl)
         rule = _item_rule(ItemRule(items, item_text, item_css), chosen)
         item_pages = not (skip_item_pages or chosen.options.get("skip_item_pages"))
+        if variants and not item_pages:
+            raise InputError(
+                "--variants needs the items' own pages. Crawl without --skip-item-pages."
+            )
+        stated = parse_profile(
+            read_profile(profile) if profile else chosen.options.get("profile", "")
+        )
         with self._reader(chosen, dask) as reader:
             outcome = find_attributes(
                 reader,
@@ -104,13 +114,23 @@ class Store:
                 rule=rule,
                 threshold=threshold,
                 item_pages=item_pages,
+                stated=stated,
+                variants=variants,
                 progress=self._progress,
             )
         outcome.options["rule"] = asdict(rule)
         self._save(chosen, "attributes", outcome)
-        outcome.notes[:0] = self._fallback_notes("attributes", chosen) if crawl is None else []
+        outcome.notes += self._fallback_notes("attributes", chosen) if crawl is None else []
         if dask is not None and (method == "paper" or not item_pages):
             outcome.notes.append("Dask was left idle: its workers read only item pages.")
+        return Attributes(chosen.id, outcome)
+
+    def saved_attributes(self, crawl: int | None = None) -> Attributes:
+        """The result that `attributes` last saved for a crawl. Without one, it is found now."""
+        chosen = self._crawl_for("attributes", crawl)
+        outcome = self._open().load_attributes(chosen, "guided")
+        if outcome is None or "complete" not in outcome.summary:
+            return self.attributes(chosen.id)
         return Attributes(chosen.id, outcome)
 
     def map(
@@ -211,7 +231,7 @@ class Store:
             yield reader
 
     def _save(self, crawl: Crawl, job: str, outcome: Outcome[Any], caveats: bool = True) -> None:
-        outcome.notes += _caveats(crawl, job) if caveats else ()
+        outcome.notes += _caveats(crawl, job, "complete" in outcome.summary) if caveats else ()
         try:
             self._open().save(crawl, job, outcome)
         except StoreError as error:
@@ -250,8 +270,8 @@ def _keep_for_report(
     ]
 
 
-def _caveats(crawl: Crawl, job: str) -> Iterator[str]:
-    if not crawl.finished:
+def _caveats(crawl: Crawl, job: str, has_verdict: bool) -> Iterator[str]:
+    if not crawl.finished and not has_verdict:
         why = f" ({crawl.note.rstrip('.')})" if crawl.note else ""
         yield f"Crawl {crawl.id} is unfinished{why}, so the result may be incomplete."
     if crawl.warning:

@@ -15,6 +15,7 @@ from warcio.bufferedreaders import ChunkedDataReader
 
 from linkcrawl.archive.warc import MAX_HEADER_BYTES, Record, parse_headers
 from linkcrawl.extract import PageRefusedError
+from linkcrawl.extract.extractor import is_data
 from linkcrawl.pipelines.urls import MalformedUrlError, normalise
 
 MAX_PAGE_BYTES: Final = 32 << 20
@@ -38,11 +39,12 @@ class Capture:
     names: frozenset[str]  # by which a revisit and its original know each other
     clipped: bool
     truncated: bool  # the archiving crawler kept only the start of it
+    target: str  # its URL as the archive spells it
 
     def body(self) -> bytes:
         """The payload, decoded. Raises `PageRefusedError` if that is too large or not possible."""
         content_type = self.headers.get("content-type", "").lower()
-        if content_type and "html" not in content_type:
+        if content_type and "html" not in content_type and not is_data(self.url, content_type):
             return b""  # Only its type is kept, so its size is no matter.
         if self.clipped:
             raise PageRefusedError("too large")
@@ -82,6 +84,7 @@ def capture_of(record: Record, method: str) -> Capture | None:
         names=frozenset(filter(None, names)),
         clipped=record.clipped,
         truncated="warc-truncated" in warc,
+        target=warc.get("warc-target-uri", "").strip("<>"),
     )
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Final
@@ -17,7 +18,7 @@ from linkcrawl.pipelines.items import Page
 from linkcrawl.pipelines.progress import Progress
 from linkcrawl.pipelines.store import Crawl, CrawlState, Store, Writer
 from linkcrawl.pipelines.urls import user_url
-from linkcrawl.wording import counted
+from linkcrawl.pipelines.wording import counted
 
 _NOT_MODIFIED: Final = 304
 # Of several captures of a URL, the first of the highest worth is kept.
@@ -51,6 +52,19 @@ def import_archives(
         writer.finish(CrawlState.STOPPED if problems else CrawlState.FINISHED, " ".join(problems))
     problems += _check_starts(store, crawl, problems)
     return ImportSummary(store.crawl(crawl.id), problems)
+
+
+def html_pages(path: Path) -> Iterator[tuple[str, Page]]:
+    """Each HTML page of an archive that loaded, under its URL as the archive spells it."""
+    check_archive(path)
+    extractor, archives = Extractor(), _Archives([path], None)
+    for capture in archives.captures("Reading"):
+        with suppress(PageRefusedError):
+            page = extractor.page(capture.url, capture.status, capture.headers, capture.body(), 0.0)
+            if page.template and _worth(page, capture) >= _PART:
+                yield capture.target, page
+    if archives.problems:
+        raise LinkcrawlError(" ".join(archives.problems))
 
 
 def _check_starts(store: Store, crawl: Crawl, breaks: list[str]) -> list[str]:

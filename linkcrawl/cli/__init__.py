@@ -18,6 +18,7 @@ COMMANDS = {
     "attributes": "attributes",
     "map": "map",
     "report": "report",
+    "inspect": "inspect",
     "crawl": "crawl",
     "import": "import_",
     "crawls": "crawls",

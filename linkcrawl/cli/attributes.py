@@ -14,13 +14,22 @@ from linkcrawl.cli.options import crawl_option, dask_option, output_option, stor
 from linkcrawl.pipelines.errors import InputError
 
 # The crawl's flags that also steer the analysis, and so need no URL.
-_ITEM_FLAGS = ("--items", "--item-text", "--item-css", "--skip-item-pages")
+_ITEM_FLAGS = ("--items", "--item-text", "--item-css", "--skip-item-pages", "--profile")
+_INCOMPLETE = 3  # the exit status of --strict
 
 
 @click.command("attributes", short_help="Find each item's attributes from a site's filters.")
 @click.argument("urls", metavar="[URL]...", nargs=-1)
 @output_option
 @click.option("--wide", is_flag=True, help="One row for each item, one column for each attribute.")
+@click.option(
+    "--variants", is_flag=True, help="Rows for each variant, with its SKU, price and stock."
+)
+@click.option(
+    "--strict",
+    is_flag=True,
+    help="Exit with 3, after writing the output, if anything may be missing or wrong.",
+)
 @click.option(
     "--method",
     type=click.Choice(["guided", "paper"]),
@@ -42,6 +51,8 @@ def command(
     urls: tuple[str, ...],
     output: Path | None,
     wide: bool,
+    variants: bool,
+    strict: bool,
     method: str,
     threshold: int | None,
     store: str,
@@ -63,6 +74,10 @@ def command(
     """
     if threshold is not None and method != "paper":
         raise InputError("--threshold is for --method paper. The default method needs none.")
+    if method == "paper" and (strict or variants):
+        raise InputError(f"{'--strict' if strict else '--variants'} is for the default method.")
+    if variants and crawl_flags.values["skip_item_pages"]:
+        raise InputError("--variants needs the items' own pages, so leave out --skip-item-pages.")
     if method == "paper" and "--strategy" not in crawl_flags.given:
         crawl_flags.values["strategy"] = "full"
     options = planned_crawl(urls, crawl_flags, crawl, shared=_ITEM_FLAGS)
@@ -76,14 +91,19 @@ def command(
             item_text=flags["item_text"],
             item_css=flags["item_css"],
             skip_item_pages=flags["skip_item_pages"],
+            profile=flags["profile"],
+            variants=variants,
             threshold=threshold,
             dask=dask,
         )
     found.write(output, wide=wide)
-    say(f"Found {found} in crawl {found.crawl}.", *found.notes)
+    verdict = found.notes[: method == "guided"]
+    say(*verdict, f"Found {found} in crawl {found.crawl}.", *found.notes[len(verdict) :])
     if output:
         say(f"Wrote {output}.")
     if found.rows:
         suggest(store, (f"report --crawl {found.crawl} -o report.html", "browse the items"))
     else:
         suggest(store, (f"stats --crawl {found.crawl}", "see what was fetched and skipped"))
+    if strict and not found.complete:
+        raise click.exceptions.Exit(_INCOMPLETE)

@@ -99,6 +99,11 @@ def _facets_flags() -> dict[str, tuple[str, dict[str, Any]]]:
         "skip_item_pages": _flag(
             "--skip-item-pages", "Read the listings, not each item's own page.", is_flag=True
         ),
+        "profile": _flag(
+            "--profile",
+            "Your corrections to how the site is read, in a file from `linkcrawl export profile`.",
+            metavar="FILE",
+        ),
         "depth": _flag(
             "--depth", "With --strategy full: go at most N links deep.", type=int, metavar="N"
         ),

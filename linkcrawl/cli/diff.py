@@ -11,7 +11,7 @@ import linkcrawl
 from linkcrawl.cli.display import progress_display, say
 from linkcrawl.cli.options import crawl_option, output_option, store_option
 from linkcrawl.output import columns_of, write_rows
-from linkcrawl.wording import counted
+from linkcrawl.pipelines.wording import counted
 
 if TYPE_CHECKING:
     from linkcrawl.pipelines.store import Crawl, Store

@@ -7,11 +7,13 @@ from pathlib import Path
 
 import click
 
+import linkcrawl
 from linkcrawl.cli.display import progress_display, say
 from linkcrawl.cli.options import ANY_FILE, crawl_option, output_option, store_option
 from linkcrawl.output import Columns, replacing, write_rows
 from linkcrawl.pipelines.errors import InputError
-from linkcrawl.wording import counted
+from linkcrawl.pipelines.results import CoverageRow
+from linkcrawl.pipelines.wording import counted
 
 _PAGE_COLUMNS: Columns = {
     **{"url": str, "status": int, "depth": int, "title": str},
@@ -24,15 +26,18 @@ _CONTEXT_COLUMNS: Columns = {
 }
 
 
-@click.group("export", short_help="Write a crawl's pages, links or graph to a file.")
+@click.group(
+    "export", short_help="Write a crawl's pages, links, graph, coverage or profile to a file."
+)
 def command() -> None:
-    """Write a crawl's pages, links or graph to a file.
+    """Write a crawl's pages, links, graph, coverage or profile to a file.
 
     \b
     Examples:
       linkcrawl export pages -o pages.csv
       linkcrawl export links --context -o links.parquet
       linkcrawl export graph -o site.graphml
+      linkcrawl export coverage -o coverage.csv
     """
 
 
@@ -90,6 +95,51 @@ def graph(output: Path, store: str, crawl: int | None) -> None:
         progress("Writing the graph", 0, None)
         write_graphml(opened.reader(chosen), draft)
     say(f"Wrote the graph of crawl {chosen.id} to {output}.")
+
+
+@command.command()
+@output_option
+@store_option
+@crawl_option
+def coverage(output: Path | None, store: str, crawl: int | None) -> None:
+    """One row for each filter value: the site's count, what was found, and why any is missing.
+
+    The status is complete, unverified (the site shows no count), partial, barred or failed.
+
+    \b
+    Example:
+      linkcrawl export coverage -o coverage.csv
+    """
+    found = _attributes(store, crawl)
+    columns = {**dict.fromkeys(CoverageRow._fields, str), "expected": int, "found": int}
+    count = write_rows(columns, found.coverage, output)
+    if output:
+        say(f"Wrote {counted(count, 'value')} of crawl {found.crawl} to {output}.")
+
+
+@command.command()
+@click.option("-o", "--output", type=ANY_FILE, help="The file to write. Default: standard output.")
+@store_option
+@crawl_option
+def profile(output: Path | None, store: str, crawl: int | None) -> None:
+    """What was guessed about the site, as a file to correct and give to --profile.
+
+    \b
+    Example:
+      linkcrawl export profile -o shop.toml
+    """
+    found = _attributes(store, crawl)
+    if output is None:
+        click.echo(found.profile, nl=False)
+        return
+    with replacing(output) as draft:
+        draft.write_text(found.profile, encoding="utf-8")
+    say(f"Wrote the profile of crawl {found.crawl} to {output}.")
+
+
+def _attributes(store: str, crawl: int | None) -> linkcrawl.Attributes:
+    with progress_display() as progress, linkcrawl.Store(store, progress=progress) as opened:
+        return opened.saved_attributes(crawl)
 
 
 def _export_view(

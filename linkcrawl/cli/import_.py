@@ -8,7 +8,7 @@ import click
 
 from linkcrawl.cli.display import progress_display, say, suggest
 from linkcrawl.cli.options import INPUT_FILE, store_option
-from linkcrawl.wording import counted
+from linkcrawl.pipelines.wording import counted
 
 
 @click.command("import", short_help="Read WARC or WACZ files into the store as a crawl.")

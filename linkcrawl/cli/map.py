@@ -17,7 +17,7 @@ from linkcrawl.cli.map_options import map_options
 from linkcrawl.cli.options import TABLE_FILE, crawl_option, dask_option, output_option, store_option
 from linkcrawl.cli.record_options import record_options
 from linkcrawl.pipelines.errors import InputError
-from linkcrawl.wording import counted
+from linkcrawl.pipelines.wording import counted
 
 if TYPE_CHECKING:
     from linkcrawl.analysis.mapping.records.write_back import WriteBack

@@ -11,7 +11,7 @@ from linkcrawl.analysis.mapping.options import DEFAULT_K, PATH_KINDS
 from linkcrawl.cli.options import crawl_option, store_option
 from linkcrawl.output import printable
 from linkcrawl.pipelines.errors import InputError, LinkcrawlError
-from linkcrawl.wording import counted
+from linkcrawl.pipelines.wording import counted
 
 _Steps = list[dict[str, str]]
 

@@ -31,7 +31,10 @@ _ARGUMENTS: dict[str, _Reading] = {
     "save_warc": ("save_warc", str, ""),
     "delay": ("delay", float, "a number"),
     **{name: (name, int, "a whole number") for name in ("depth", "max_pages")},
-    **{name: (name, str, "") for name in ("items", "item_text", "item_css", "strategy", "render")},
+    **{
+        name: (name, str, "")
+        for name in ("items", "item_text", "item_css", "strategy", "render", "profile")
+    },
     **{
         name: (name, _boolean, "true or false")
         for name in (

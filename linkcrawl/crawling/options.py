@@ -7,9 +7,11 @@ import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Final
 
 from linkcrawl.analysis.facets.item_rule import ItemRule
+from linkcrawl.analysis.facets.profile.stated import read_profile
 from linkcrawl.crawling.credentials import Credentials
 from linkcrawl.pipelines.errors import InputError
 from linkcrawl.pipelines.urls import Scope, user_url
@@ -41,6 +43,7 @@ class CrawlOptions:
     item_css: str | None = None
     strategy: str = "guided"
     skip_item_pages: bool = False
+    profile: str | os.PathLike[str] | None = None  # a file, as `linkcrawl export profile` writes
 
     # Not for the guided strategy, whose plan decides how far to go.
     depth: int | None = None  # without it, 4 for "site" and no limit for "facets"
@@ -75,6 +78,7 @@ class CrawlOptions:
         Scope(self.start_urls, self.allow_domains)
         self.item_rule()
         self.credentials()
+        self.identity()
 
     @property
     def start_urls(self) -> tuple[str, ...]:
@@ -92,6 +96,10 @@ class CrawlOptions:
     @property
     def depth_limit(self) -> int | None:
         return SITE_DEPTH if self.depth is None and self.spider == "site" else self.depth
+
+    @cached_property
+    def profile_text(self) -> str:
+        return read_profile(self.profile) if self.profile else ""
 
     def item_rule(self) -> ItemRule:
         return ItemRule(self.items, self.item_text, self.item_css)
@@ -112,6 +120,7 @@ class CrawlOptions:
             "allow_domains": sorted(self.allow_domains),
             # Only if given, so that a crawl begun before there were such options carries on.
             **{name: sorted(getattr(self, name)) for name in _PATTERNS if getattr(self, name)},
+            **({"profile": self.profile_text} if self.profile else {}),
         }
 
     def _check_choices(self) -> None:
@@ -146,7 +155,7 @@ class CrawlOptions:
 
     def _check_combination(self) -> None:
         if self.spider == "site":
-            for name in (*_ITEM_RULES, "skip_item_pages"):
+            for name in (*_ITEM_RULES, "skip_item_pages", "profile"):
                 if getattr(self, name):
                     raise InputError(f"{_flag(name)} is an option of facets crawls only.")
         elif self.guided and (self.depth is not None or self.fetch_offsite):

@@ -36,6 +36,7 @@ class Reason(StrEnum):
     TOO_MANY_REDIRECTS = "too many redirects"
     NOT_RENDERED = "not rendered"
     UNREADABLE = "unreadable page"
+    BLOCKED = "blocked by the site"
 
 
 class FetchError(IgnoreRequest):

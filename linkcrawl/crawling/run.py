@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import time
 from collections import Counter
+from dataclasses import replace
 from http import HTTPStatus
 from itertools import islice
 from typing import Any, cast
@@ -15,7 +16,7 @@ from linkcrawl.crawling.options import CrawlOptions
 from linkcrawl.crawling.policy import LinkPolicy
 from linkcrawl.crawling.recording import WarcRecorder
 from linkcrawl.crawling.shutdown import Shutdown
-from linkcrawl.crawling.summary import CrawlSummary
+from linkcrawl.crawling.summary import PAGE_LIMIT, CrawlSummary
 from linkcrawl.extract import Extractor
 from linkcrawl.middlewares.pacing import REQUESTS_SENT, host_asks_to_wait
 from linkcrawl.pipelines import urls
@@ -38,6 +39,7 @@ class CrawlRun:
     ) -> None:
         self.options = options
         self.store = store
+        self.crawler = crawler
         self.settings = settings = crawler.settings
         self.shutdown = shutdown
         self.extractor = Extractor(options.item_css, options.routes)
@@ -117,7 +119,9 @@ class CrawlRun:
             level = logging.INFO if self._logged[miss.reason] == 1 else logging.DEBUG
             logger.log(level, "No page from %s", _described(miss))
 
-    def close(self, *, exhausted: bool, leaves_to_others: bool = False) -> None:
+    def close(
+        self, *, exhausted: bool, leaves_to_others: bool = False, why: str = PAGE_LIMIT
+    ) -> None:
         """Record how the crawl ended. Whatever went wrong is left in `shutdown.cause`."""
         if self.closed:
             return
@@ -134,9 +138,11 @@ class CrawlRun:
             elif exhausted and cause is None:
                 self.writer.finish()
             else:
-                self.writer.finish(CrawlState.STOPPED, "interrupted" if cause else "page limit")
+                self.writer.finish(CrawlState.STOPPED, "interrupted" if cause else why)
             if cause is None:
-                self.summary = self._summarise(exhausted)
+                self.summary = replace(
+                    self._summarise(exhausted), stopped_by="" if exhausted else why
+                )
         except LinkcrawlError as error:
             if not isinstance(cause, Exception):  # The first error is the one to report.
                 self.shutdown.cause = error

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from linkcrawl.wording import counted
+from linkcrawl.pipelines.wording import counted
+
+PAGE_LIMIT = "page limit"
 
 
 @dataclass(frozen=True)
@@ -13,7 +15,7 @@ class CrawlSummary:
     """The counts cover the whole crawl, with any earlier runs of it; `seconds` is this run's."""
 
     crawl_id: int
-    finished: bool  # False where the page limit stopped it
+    finished: bool  # False where the page limit, or the site, stopped it
     resumed: bool
     pages: int
     links: int
@@ -23,9 +25,11 @@ class CrawlSummary:
     skipped: Mapping[str, int]
     seconds: float
     notes: tuple[str, ...] = ()
+    stopped_by: str = ""
 
     def lines(self) -> list[str]:
-        verb = "finished" if self.finished else "stopped at its page limit"
+        at_limit = self.stopped_by in ("", PAGE_LIMIT)
+        verb = "finished" if self.finished else "stopped" + " at its page limit" * at_limit
         lines = [
             f"Crawl {self.crawl_id} {'resumed and ' if self.resumed else ''}{verb} "
             f"after {self.seconds:.1f} s: {counted(self.pages, 'page')}, "
@@ -36,6 +40,8 @@ class CrawlSummary:
             if reasons:
                 ranked = sorted(reasons.items(), key=lambda pair: (-pair[1], pair[0]))
                 lines.append(f"{title}: {', '.join(f'{why} ({n:,})' for why, n in ranked)}.")
-        if not self.finished:
+        if not at_limit:
+            lines.append(f"It stopped because {self.stopped_by}. The same command carries on.")
+        elif not self.finished:
             lines.append("To carry on, run the same command with a higher --max-pages, or none.")
         return [*lines, *self.notes]

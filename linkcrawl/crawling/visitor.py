@@ -65,9 +65,11 @@ class Visitor:
         return None if visit is None else self._begin(visit)
 
     def request(self, visit: Visit, url: str) -> Request:
-        meta = {VISIT: visit, WHOLE_BODY: visit.whole_body, "depth_reset": True}
-        if visit.urls.count(visit.urls[-1]) > 1:  # It was sent round for a cookie.
+        meta: dict[str, Any] = {VISIT: visit, WHOLE_BODY: visit.whole_body, "depth_reset": True}
+        if visit.uncached or visit.urls.count(visit.urls[-1]) > 1:  # or sent round for a cookie
             meta["dont_cache"] = True
+        if visit.own_session:
+            meta["cookiejar"] = visit.url
         return exact_request(
             url, callback=self._arrived, errback=self._failed, meta=meta, flags=[FRONTIER]
         )

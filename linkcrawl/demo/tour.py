@@ -17,7 +17,7 @@ from linkcrawl.demo.price_list import price_list
 from linkcrawl.demo.server import serve
 from linkcrawl.demo.shop import Hazard, Shop, ShopOptions
 from linkcrawl.output import write_rows
-from linkcrawl.wording import counted
+from linkcrawl.pipelines.wording import counted
 
 _SHOP = ShopOptions(
     style="toggle-links",

@@ -53,6 +53,7 @@ class _Robots:
     rules: RobotParser | None = None  # None allows everything
     group: str = "*"
     error: FetchError | None = None
+    has_sitemap: bool = False
     expires: float = 0.0
     fetching: asyncio.Lock = field(default_factory=asyncio.Lock)
 
@@ -85,6 +86,11 @@ class RobotsMiddleware:
             self._crawler.stats.inc_value("robotstxt/forbidden")
             raise RefusedError(Reason.ROBOTS, "for a site of your own, use --ignore-robots")
 
+    def names_no_sitemap(self, url: str) -> bool:
+        """Whether `url` is a robots.txt that has been read, and found to name no sitemap."""
+        robots = self._by_origin.get(url.removesuffix("/robots.txt"))
+        return robots is not None and robots.expires > 0 and not robots.has_sitemap
+
     async def _robots_for(self, request: Request) -> _Robots:
         site = origin_of(request)
         robots = self._by_origin.pop(site) if site in self._by_origin else _Robots()
@@ -116,6 +122,7 @@ class RobotsMiddleware:
             body = body[:_READ_BYTES].rpartition(b"\n")[0]
         robots.rules = rules = build_from_crawler(self._parser, self._crawler, body)
         robots.group = own_group(body.decode(errors="replace"), self._agent)
+        robots.has_sitemap = b"sitemap" in body.lower()
         delay = rules.crawl_delay(robots.group) or 0.0
         pacing = self._crawler.get_downloader_middleware(PacingMiddleware)
         if pacing is not None and 0 < delay < math.inf:

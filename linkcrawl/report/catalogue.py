@@ -7,6 +7,8 @@ from typing import Any
 
 from linkcrawl.pipelines.results import AttributeRow, Outcome
 
+_WHOLE = ("complete", "unverified")
+
 
 def catalogue_data(outcome: Outcome[AttributeRow]) -> dict[str, Any]:
     """Items of one listing share their evidence, so each distinct fact is written only once."""
@@ -27,10 +29,18 @@ def catalogue_data(outcome: Outcome[AttributeRow]) -> dict[str, Any]:
         "hiddenShare": summary.get("hidden_share"),
         "pagesRead": summary.get("hidden_share") is not None
         or any(source != "interaction" for _, source, _, _ in facts),
-        "coverage": summary.get("coverage") or _uncounted_coverage(outcome.rows),
+        "coverage": _coverage(outcome),
         "progress": summary.get("progress", []),
         "notes": outcome.notes,
     }
+
+
+def _coverage(outcome: Outcome[AttributeRow]) -> list[dict[str, Any]]:
+    entries = [
+        entry | {"shown": entry["expected"], "complete": entry["status"] in _WHOLE}
+        for entry in outcome.summary.get("values", ())
+    ]
+    return entries or outcome.summary.get("coverage") or _uncounted_coverage(outcome.rows)
 
 
 def _uncounted_coverage(rows: list[AttributeRow]) -> list[dict[str, Any]]:

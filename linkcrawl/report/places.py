@@ -6,7 +6,7 @@ from collections import defaultdict
 from typing import Any
 
 from linkcrawl.pipelines.results import MappingRow, Outcome
-from linkcrawl.wording import counted
+from linkcrawl.pipelines.wording import counted
 
 # West, east, south and north of the 48 adjoining states. The map grows for a code beyond them.
 _MAINLAND = (-125.5, -66.0, 24.0, 50.0)

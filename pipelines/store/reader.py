@@ -100,6 +100,13 @@ class Reader:
             for url, found in find_spellings(self.rows, urls).items()
         }
 
+    def reasons(self, urls: Iterable[str]) -> dict[str, str]:
+        """Why each URL that failed or was skipped gave no page."""
+        spellings = find_spellings(self.rows, urls).items()
+        ids = {found[0].id: url for url, found in spellings if found and found[0].url == url}
+        rows = self.rows.among("urls", ("id", "reason"), ids)
+        return {ids[node]: reason for node, reason in rows if reason}
+
     def graph(self) -> Graph:
         """The graph, as it stood when this was first called."""
         if self._graph is None:

@@ -20,6 +20,7 @@ from linkcrawl.pipelines.store.reader import Reader
 from linkcrawl.pipelines.store.rows import SqlRows
 from linkcrawl.pipelines.store.schema import UNREACHED, Stage
 from linkcrawl.pipelines.store.settling import refresh_statistics, save_aliases, save_depths
+from linkcrawl.pipelines.store.spellings import find_spellings
 
 # A kill loses one batch and the requests in flight, which together must stay under 100 pages.
 BATCH_PAGES: Final = 50
@@ -134,6 +135,19 @@ class Writer:
             count = self._restage(session, Stage.FAILED, Stage.QUEUED, None)
         self._last_commit = None
         return count
+
+    def discard(self, urls: Iterable[str], reason: str) -> None:
+        """Take back pages that proved not to be the site's own. They then count as failed."""
+        self.flush()
+        spellings = find_spellings(self._reader().rows, urls).items()
+        keys = [(self.crawl.id, s[0].id) for url, s in spellings if s and s[0].url == url]
+        with self._commit() as session:
+            for table in ("responses", "contents", "bodies"):
+                session.change_each(f"DELETE FROM {table} WHERE crawl_id = ? AND id = ?", keys)
+            failed = f"stage = {Stage.FAILED:d}, reason = ?"
+            sql = f"UPDATE urls SET {failed} WHERE crawl_id = ? AND id = ?"
+            session.change_each(sql, [(reason, *key) for key in keys])
+        self._last_commit = None
 
     def finish(self, state: CrawlState = CrawlState.FINISHED, note: str = "") -> None:
         """Record how the crawl ended, join its aliases, and release it."""

@@ -164,11 +164,11 @@ def test_cards_whose_link_is_a_button_and_suggestions_in_place_of_results(tmp_pa
     pages = {path: side + titled_cards(numbers, "Hats") for path, numbers in listings.items()}
     pages["/?c=3"] = side + titled_cards([1, 2, 3], "Popular right now")
     for n in ALL:
-        pages[f"/p/{n}"] = f"<h1>Hat {n}</h1><p>${n}.50</p>" + titled_cards([1, 2], "Related")
+        pages[f"/p/{n}"] = f"<h1>Hat {n}</h1><p>${n}.00</p>" + titled_cards([1, 2], "Related")
     outcome, _ = analyse(tmp_path, site_of(pages), item_pages=True)
     assert items_by_value(outcome) == RED_AND_BLUE
     static = {row[1:3] for row in outcome.rows if row[::3] == (f"{BASE}/p/5", "static")}
-    assert static == {("Name", "Hat 5"), ("Price", "$5.50")}
+    assert static == {("Name", "Hat 5"), ("Price", "5.00"), ("Currency", "USD")}
     (tmp_path / "skipped").mkdir()
     assert (
         analyse(tmp_path / "skipped", site_of(pages))[0].summary["names"][f"{BASE}/p/5"] == "Hat 5"
@@ -203,7 +203,8 @@ def test_a_page_without_structured_data_gives_its_name_and_price(tmp_path):
     assert {row[1:4] for row in outcome.rows if row.url == f"{BASE}/p/1"} == {
         ("Colour", "Red", "both"),
         ("Name", "Hat 1", "static"),
-        ("Price", "$1.00", "static"),
+        ("Price", "1.00", "static"),
+        ("Currency", "USD", "static"),
     }
 
 
@@ -218,14 +219,15 @@ def test_an_item_takes_the_url_that_its_canonical_link_would(tmp_path):
     ("pages", "rule", "advice"),
     [
         (shop('<a href="#!/red">Red</a><a href="#!/blue">Blue</a>'), None, "--render browser"),
-        ({"/": "<h1>Hello</h1>"}, None, "No item pages were recognised"),
+        ({"/": "<h1>Hello</h1>"}, None, "no item pages were recognised"),
         (shop(), ItemRule("/product/"), "matches '/product/'"),
         (shop(""), None, "links to no filters"),
-        ({}, None, "The start page did not load"),
+        ({}, None, "the start page did not load"),
     ],
 )
 def test_an_empty_result_says_why(tmp_path, pages, rule, advice):
     outcome, fetched = analyse(tmp_path, site_of(pages), rule=rule)
-    assert outcome.rows == []
-    assert any(advice in note for note in outcome.notes)
+    assert items_by_value(outcome) == {}
+    assert outcome.notes[0].startswith("Incomplete: ")
+    assert advice in outcome.notes[0]
     assert [page.url for page in fetched].count(f"{BASE}/") == 1

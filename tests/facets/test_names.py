@@ -69,7 +69,7 @@ def test_a_filter_that_one_category_offers_has_it_as_its_parent(tmp_path):
     pages = shop(menu + COLOURS, **{"/hats": menu + cards(range(5, 13))})
     for path, numbers in (("/caps", range(1, 5)), ("/caps?k=1", [1]), ("/caps?k=2", [2, 3])):
         pages[path] = menu + peaks + cards(numbers)
-    coverage = analyse(tmp_path, site_of(pages))[0].summary["coverage"]
+    coverage = analyse(tmp_path, site_of(pages))[0].summary["values"]
     parents = {entry["value"]: entry["parent"] for entry in coverage if entry["parent"]}
     assert parents == {"Flat": "Caps", "Bent": "Caps"}
 

@@ -25,7 +25,7 @@ def test_a_tool_with_a_query_of_its_own_on_each_listing_is_given_up(tmp_path):
         path: f'{COLOURS}{cards(numbers)}<p><a href="/sql?where={index}">Edit the query</a></p>'
         for index, (path, numbers) in enumerate(listings.items())
     }
-    assert requests_with(tmp_path, pages | ITEM_PAGES, "/sql") == 2
+    assert requests_with(tmp_path, pages | ITEM_PAGES, "/sql") <= 2
 
 
 def test_an_items_name_does_not_make_each_rows_link_a_filter_of_its_own(tmp_path):

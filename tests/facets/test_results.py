@@ -116,7 +116,7 @@ def test_the_last_page_may_keep_a_link_to_the_next(tmp_path):
         for path, (numbers, after) in listings.items()
     }
     outcome, _ = analyse(tmp_path, site_of(pages | ITEM_PAGES))
-    assert [entry["complete"] for entry in outcome.summary["coverage"]] == [True, True]
+    assert [entry["status"] for entry in outcome.summary["values"]] == ["unverified"] * 2
 
 
 def test_pages_counted_from_zero(tmp_path):

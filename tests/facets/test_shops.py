@@ -88,9 +88,10 @@ def test_the_summary_sets_what_was_found_beside_the_sites_counts(tmp_path):
     shop = Shop(ShopOptions(style="titled-links"))
     outcome, _ = analyse(tmp_path, shop, shop.start_path)
     pairs = len(shop.truth(BASE))
-    assert all(entry["found"] == entry["shown"] for entry in outcome.summary["coverage"])
+    assert all(entry["found"] == entry["expected"] for entry in outcome.summary["values"])
     assert outcome.summary["progress"][-1][1] == pairs
-    assert any(f"{pairs} were found (100.0%)" in note for note in outcome.notes)
+    assert outcome.notes[0].startswith("Complete: ")
+    assert "each agrees with the site's own count" in outcome.notes[0]
     row = outcome.rows[0]
     assert row.confidence == 0.99
     assert row.evidence.startswith(f"Listed at {BASE}")

@@ -2,40 +2,38 @@
 
 from collections import defaultdict
 
-from linkcrawl.analysis.facets.guided import plan
 from linkcrawl.analysis.facets.item_rule import ItemRule
 from linkcrawl.analysis.facets.job import find_attributes
-from linkcrawl.analysis.facets.plan import run
-from linkcrawl.demo.server import Request, Response
-from linkcrawl.extract import Extractor
+from linkcrawl.analysis.facets.profile.site import SiteProfile
+from linkcrawl.analysis.facets.profile.stated import Stated
+from linkcrawl.demo.offline import crawl_offline
+from linkcrawl.demo.server import Response
 from linkcrawl.pipelines.urls import Scope
 from tests.support.stores import stored
 
 BASE = "http://shop.test"
+MOST_PAGES = 900
 
 
-def guided_pages(site, start, rule=None, item_pages=False):
-    rule = rule or ItemRule()
-    extractor, scope, pages = Extractor(item_css=rule.css), Scope([start]), {}
+def guided_pages(site, start, rule=None, item_pages=False, stated=None):
+    pages = []
 
-    def page_at(url):
-        if url not in pages:
-            response = site(Request.of(url))
-            pages[url] = extractor.page(url, response.status, response.headers, response.body, 0.0)
-        return page_at(pages[url].redirect) if pages[url].redirect else pages[url]
+    def keep(page):
+        pages.append(page)
+        assert len(pages) < MOST_PAGES, "The crawl does not end."
 
-    run(
-        plan([start], scope, rule, item_pages=item_pages),
-        lambda urls: {u: page_at(u) for u in urls},
-    )
-    return list(pages.values())
+    profile = SiteProfile(Scope([start]), rule or ItemRule(), stated or Stated())
+    crawl_offline(site, start, profile, keep, item_pages=item_pages)
+    return pages
 
 
-def analyse(folder, site, path="/", rule=None, item_pages=False):
+def analyse(folder, site, path="/", rule=None, item_pages=False, stated=None, **options):
     """The outcome of a guided crawl, and the pages that it fetched."""
-    pages = guided_pages(site, BASE + path, rule, item_pages)
+    pages = guided_pages(site, BASE + path, rule, item_pages, stated)
     reader = stored(folder, pages, start=BASE + path, kind="facets")
-    return find_attributes(reader, rule=rule or ItemRule(), item_pages=item_pages), pages
+    options |= {"item_pages": item_pages, "stated": stated or Stated()}
+    outcome = find_attributes(reader, rule=rule or ItemRule(), **options)
+    return outcome, [page for page in pages if not page.url.endswith("/robots.txt")]
 
 
 def items_by_value(outcome):

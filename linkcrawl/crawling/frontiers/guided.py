@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
-from linkcrawl.analysis.facets.guided import plan
-from linkcrawl.analysis.facets.plan import Plan
+from linkcrawl.analysis.facets.explore.crawl import explore
+from linkcrawl.analysis.facets.explore.walls import Wall
+from linkcrawl.analysis.facets.plan import Action, Detail, Open, Plan
+from linkcrawl.analysis.facets.profile.site import SiteProfile
+from linkcrawl.analysis.facets.profile.stated import parse_profile
+from linkcrawl.analysis.facets.views import StoredViews
 from linkcrawl.crawling.frontiers.base import Frontier
 from linkcrawl.crawling.reasons import Reason
 from linkcrawl.crawling.run import CrawlRun
+from linkcrawl.middlewares.robots import RobotsMiddleware
 from linkcrawl.pipelines.items import Flag, Page
 from linkcrawl.pipelines.storing import Visit
 
@@ -20,18 +25,38 @@ class GuidedFrontier(Frontier):
 
     def __init__(self, run: CrawlRun) -> None:
         super().__init__(run)
+        options = run.options
+        self._views = StoredViews(run.reader, self._new_profile().reader)
         self._plan = self._whole_plan()
-        self._round: list[str] | None = None
+        self._round: list[Action] | None = None
+        self._actions: dict[str, Action] = {}  # of this round, by their keys
         self._fetched: dict[str, Page] = {}
         self._ended = False
-        # With --obey-nofollow: hashes of the URLs that some link lets us follow.
-        self._followable = set(map(hash, run.options.start_urls))
-        self._starts = frozenset(run.options.start_urls)
+        self._wall: Wall | None = None
+        # With --obey-nofollow: hashes of the URLs that only nofollow links lead to, and the others.
+        self._nofollow: set[int] = set()
+        self._followable = set(map(hash, options.start_urls))
+        self._starts = frozenset(options.start_urls)
+
+    def take(self) -> Visit | None:
+        visit = super().take()
+        if visit is not None and (action := self._actions.get(visit.url)) is not None:
+            visit.whole_body = action.detail is Detail.DATA
+            visit.own_session, visit.uncached = action.alone, bool(action.again)
+        return visit
 
     def done(self, visit: Visit) -> None:
         super().done(visit)
         if visit.page is not None:
             self._fetched.update(dict.fromkeys(visit.urls, visit.page))
+
+    def close(self) -> None:
+        """Behind a wall the crawl stays unfinished, and asks for those pages when it resumes."""
+        if self._wall is None or self._run.closed:
+            super().close()
+            return
+        self._run.writer.discard(self._wall.keys, Reason.BLOCKED.value)
+        self._run.close(exhausted=False, why=self._wall.note)
 
     def _refill(self) -> None:
         while not (self._ready or self._visits or self._ended or self._run.shutdown.cause):
@@ -40,44 +65,59 @@ class GuidedFrontier(Frontier):
             except StopIteration:
                 self._ended = True
             else:
-                self._queue(self._round)
+                self._queue(self._views.lacking(self._round))
 
     def _whole_plan(self) -> Plan[None]:
         options = self._run.options
         # The start pages come first, because where they redirect to is part of the scope.
-        if any((yield list(options.start_urls)).values()):
-            rule = options.item_rule()
-            scope = self._run.policy.scope
-            yield from plan(options.start_urls, scope, rule, item_pages=not options.skip_item_pages)
+        yield [Open(url) for url in options.start_urls]
+        item_pages = not options.skip_item_pages
+        found = yield from explore(self._new_profile(), options.start_urls, item_pages=item_pages)
+        self._wall = found.wall
 
-    def _queue(self, urls: list[str]) -> None:
-        settled = self._settled(urls)
-        for url in reversed(urls):
-            if url in settled:
+    def _new_profile(self) -> SiteProfile:
+        options = self._run.options
+        stated = parse_profile(options.profile_text)
+        return SiteProfile(
+            self._run.policy.scope, options.item_rule(), stated, routes=options.routes
+        )
+
+    def _queue(self, actions: list[Action]) -> None:
+        self._actions = {action.key: action for action in actions}
+        settled = self._settled(self._actions)
+        for key, action in reversed(self._actions.items()):
+            if key in settled or self._is_known_to_be_idle(action):
                 continue
-            if url in self._starts:
-                self._ready[url] = 0
-            elif reason := self._refusal(url):
-                self._run.writer.skip(url, reason.value)
+            if key in self._starts:
+                self._ready[key] = 0
+            elif action.url not in self._starts and (reason := self._refusal(action.url)):
+                self._run.writer.skip(key, reason.value)
             else:
-                self._ready[url] = None
+                self._ready[key] = None
         self._run.writer.queue(self._ready)
 
+    def _is_known_to_be_idle(self, action: Action) -> bool:
+        """The plan reads robots.txt only for its sitemaps, and the crawl has fetched it already."""
+        robots = self._run.crawler.get_downloader_middleware(RobotsMiddleware)
+        return robots is not None and robots.names_no_sitemap(action.url)
+
     def _refusal(self, url: str) -> Reason | None:
-        if self._run.options.obey_nofollow and hash(url) not in self._followable:
+        if hash(url) in self._nofollow and hash(url) not in self._followable:
             return Reason.NOFOLLOW
         return self._run.policy.refusal(url)
 
-    def _answer(self, urls: list[str]) -> list[str]:
-        """Send the plan the pages of a round, and get its next one."""
-        pages = {url: self._fetched.get(url) for url in urls}
-        self._fetched = {}
-        if others := [url for url, page in pages.items() if page is None]:
+    def _answer(self, actions: list[Action]) -> list[Action]:
+        """Send the plan the views of a round, and get its next one."""
+        fetched, self._fetched = self._fetched, {}
+        if any(action.key not in fetched for action in self._views.lacking(actions)):
             self._run.writer.flush()
-            pages.update(self._run.reader.get(others))
         if self._run.options.obey_nofollow:
-            links = (link for page in pages.values() if page for link in page.links())
-            self._followable.update(
-                hash(link.target) for link in links if not link.place.flags & Flag.NOFOLLOW
-            )
-        return self._plan.send(pages)
+            self._note_nofollow(actions, fetched)
+        return self._plan.send(self._views.answer(actions, fetched))
+
+    def _note_nofollow(self, actions: list[Action], fetched: dict[str, Page]) -> None:
+        stored = self._run.reader.get((a.key for a in actions if a.key not in fetched), text=False)
+        for page in filter(None, (*fetched.values(), *stored.values())):
+            for link in page.links():
+                is_nofollow = link.place.flags & Flag.NOFOLLOW
+                (self._nofollow if is_nofollow else self._followable).add(hash(link.target))

@@ -1,1 +1,0 @@
-"""Choosing which filter links to follow."""

@@ -1,1 +1,0 @@
-"""Finding which pages are items, and which URLs are one item."""

@@ -1,1 +1,0 @@
-"""Reading one listing: its results, its pages, its total and its filter links."""

@@ -1,0 +1,218 @@
+"""Turn the values found, and the items' own records, into one row for each item and value."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import chain, repeat
+from typing import Final, NamedTuple
+from urllib.parse import quote
+
+from linkcrawl.analysis.facets.explore.item_set import ItemSet
+from linkcrawl.analysis.facets.infer.memberships import Membership, Proof
+from linkcrawl.analysis.facets.item_records import (
+    PAGES_A_PART,
+    ItemRecord,
+    Question,
+    is_telling,
+    records_of,
+    template_of,
+)
+from linkcrawl.analysis.facets.label.values import Value
+from linkcrawl.analysis.facets.profile.identity import Register
+from linkcrawl.analysis.facets.read.product import FIELDS, Fact, Variant
+from linkcrawl.analysis.facets.read.view import Card
+from linkcrawl.pipelines.results import AttributeRow
+from linkcrawl.pipelines.store import Reader
+
+_ON_CARD: Final = 0.9  # the confidence of what a listing's card says
+_FROM_CARD: Final = "On the item's card in a listing"
+_FIELD_NAMES: Final = frozenset(FIELDS.values())
+
+
+class Claim(NamedTuple):
+    """One value of all the items that one listing proves it for."""
+
+    attribute: str
+    label: str
+    confidence: float
+    evidence: str
+
+
+@dataclass
+class Table:
+    rows: list[AttributeRow] = field(default_factory=list)
+    names: dict[str, str] = field(default_factory=dict)  # of the items, by URL
+    unread: list[str] = field(default_factory=list)  # items whose own page did not load
+    sources: Counter[str] = field(default_factory=Counter)  # of values, where the page was read
+
+    @property
+    def hidden_share(self) -> float | None:
+        return self.sources["interaction"] / self.sources.total() if self.sources else None
+
+
+def table_of(
+    reader: Reader | None,
+    register: Register,
+    items: ItemSet,
+    values: Sequence[Value],
+    *,
+    variants: bool = False,
+) -> Table:
+    """Without a `reader`, the items' own pages are left out."""
+    claims, order = _claims(values), list(items)
+    records = _records(reader, register, order, claims) if reader else repeat(None)
+    table, written = Table(), _Written()
+    for item, record in zip(order, records, strict=False):
+        card = register.cards[item]
+        url = written.url(register.url(item), record, card.name)
+        rows = _rows(url, claims.pop(item, []), card, record)
+        if record is not None:
+            table.sources.update(row.source for row in rows if row.source != "static")
+        elif reader is not None:
+            table.unread.append(url)
+        table.names.setdefault(
+            url, next((r.value for r in rows if r.attribute == "Name"), card.name)
+        )
+        choices = record.product.variants if variants and record and record.product else ()
+        table.rows += written.new(url, list(_of_variants(rows, choices)) if choices else rows)
+    return table
+
+
+class _Written:
+    """Two listed URLs may prove to be one item, once their pages name the same canonical URL."""
+
+    def __init__(self) -> None:
+        self._names: dict[str, str] = {}
+        self._rows: dict[str, list[AttributeRow]] = {}
+
+    def url(self, listed: str, record: ItemRecord | None, name: str) -> str:
+        """A canonical link that unlike items share names their listing or the home page."""
+        canonical = record.canonical if record else None
+        if canonical is None or (canonical.count("/") == 3 and canonical.endswith("/")):
+            return listed
+        return canonical if self._names.setdefault(canonical, name) == name else listed
+
+    def new(self, url: str, rows: list[AttributeRow]) -> list[AttributeRow]:
+        earlier = self._rows.setdefault(url, rows)
+        if earlier is rows:
+            return rows
+        known = {row[:3] for row in earlier}
+        fresh = [row for row in rows if row[:3] not in known and row.source != "static"]
+        earlier += fresh
+        return fresh
+
+
+def _records(
+    reader: Reader, register: Register, order: list[int], claims: dict[int, list[Claim]]
+) -> Iterator[ItemRecord | None]:
+    def question(item: int) -> Question:
+        card, values = register.cards[item], [claim[:2] for claim in claims.get(item, ())]
+        return Question(register.linked[item], card.name, card.price, values)
+
+    template = template_of(reader, [register.linked[item] for item in order])
+    starts = range(0, len(order), PAGES_A_PART)
+    parts = (list(map(question, order[start : start + PAGES_A_PART])) for start in starts)
+    return chain.from_iterable(records_of(reader, template, parts))
+
+
+def _rows(
+    url: str, claims: list[Claim], card: Card, record: ItemRecord | None
+) -> list[AttributeRow]:
+    facts = list(record.product.facts()) if record and record.product else []
+    shown = set(record.shown) if record else set()
+    static = []
+    for fact in facts:
+        repeated = _repeated(fact, claims)
+        shown.update(repeated)
+        is_own_field = (
+            fact.attribute in _FIELD_NAMES and (fact.attribute, fact.value) not in repeated
+        )
+        if is_own_field or not repeated:
+            evidence = _on_page(fact.source)
+            static.append(AttributeRow(url, *fact[:2], "static", fact.confidence, evidence))
+    stated = {fact.attribute for fact in facts}
+    stated |= {"Regular price"} if "Price" in stated else set()
+    static += [
+        AttributeRow(url, attribute, value, "static", _ON_CARD, _FROM_CARD)
+        for attribute, value in _card_facts(card)
+        if attribute not in stated
+    ]
+    listed = [
+        AttributeRow(url, *claim[:2], "both" if claim[:2] in shown else "interaction", *claim[2:])
+        for claim in claims
+    ]
+    return listed + static
+
+
+@cache
+def _on_page(source: str) -> str:
+    return f"On the item's page, in its {source}"
+
+
+def _card_facts(card: Card) -> Iterator[tuple[str, str]]:
+    for name in ("name", "price", "regular_price", "currency", "image"):
+        if (value := getattr(card, name)) not in (None, ""):
+            yield FIELDS[name], str(value)
+
+
+def _repeated(fact: Fact, claims: list[Claim]) -> list[tuple[str, str]]:
+    """The filters' values that a fact repeats, if they are all of it."""
+    whole = fact.value.casefold()
+    for parts in ({whole}, {part.strip() for part in whole.split(",")}):
+        same = [
+            (attribute, label)
+            for attribute, label, _, _ in claims
+            if label.casefold() in parts
+            and (is_telling(label) or attribute.casefold() == fact.attribute.casefold())
+        ]
+        if {label.casefold() for _, label in same} == parts and fact.attribute != "Name":
+            return same
+    return []
+
+
+def _of_variants(rows: list[AttributeRow], variants: Sequence[Variant]) -> Iterator[AttributeRow]:
+    """Each variant has its item's values, but its own options, SKU, price and stock."""
+    keys = [v.sku or "-".join(value for _, value in v.options) for v in variants]
+    if len(set(keys)) < len(keys):
+        keys = [f"{key}-{number}" for number, key in enumerate(keys, start=1)]
+    for key, variant in zip(keys, variants, strict=True):
+        url = f"{rows[0].url}#variant={quote(key, safe='')}"
+        fields = {FIELDS[name]: getattr(variant, name) for name in variant._fields[1:]}
+        own = {name: str(value) for name, value in fields.items() if value is not None}
+        replaced = {*own, *(["Regular price"] if "Price" in own else [])}
+        options = {name.casefold() for name, _ in variant.options}
+        for row in rows:
+            is_field = row.source == "static" and row.attribute in replaced
+            if not (is_field or row.attribute.casefold() in options):
+                yield row._replace(url=url)
+        for name, value in (*variant.options, *own.items()):
+            yield AttributeRow(url, name, value, "static", _ON_CARD, _on_page("variants"))
+
+
+def _claims(values: Sequence[Value]) -> dict[int, list[Claim]]:
+    claims: dict[int, list[Claim]] = defaultdict(list)
+    for value in values:
+        done = ItemSet()
+        for each in value.memberships:
+            below = f"Listed in a category below {each.listing.url}"
+            for items, claim in (
+                (each.items - each.inherited, (each.proof.value, _evidence(each))),
+                (each.items & each.inherited, (Proof.INHERITED.value, below)),
+            ):
+                shared = Claim(value.attribute, value.label, *claim)
+                for item in items - done:
+                    claims[item].append(shared)
+            done |= each.items
+    return claims
+
+
+def _evidence(membership: Membership) -> str:
+    listing, route = membership.listing, membership.routes[0]
+    way = f'the {route.control.how} "{route.control.text or route.control.label}"'
+    evidence = f"Listed at {listing.url}, {way} on {route.source.url or 'its own page'}"
+    if listing.derived:
+        evidence += f". Worked out from {listing.derived}, which meets the site's count exactly"
+    return evidence

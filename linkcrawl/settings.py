@@ -21,6 +21,8 @@ LINKCRAWL_ANALYSIS = ""
 # An unattended crawl is marked as suspect if it finds less than this share of the last one's items.
 # Catalogues turn over by a few percent a night; a loss of half is a block, outage or redesign.
 LINKCRAWL_LEAST_SHARE = 0.5
+# With --refresh, an item's page is asked for again at this age, whatever its listings say.
+LINKCRAWL_REFRESH_DAYS = 30
 
 # Politeness.
 USER_AGENT = "linkcrawl (a link graph crawler; obeys robots.txt)"

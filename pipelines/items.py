@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, Final, NamedTuple
+from typing import Any, Final, NamedTuple, Self
+
+from xxhash import xxh3_64_intdigest
 
 
 class UrlState(StrEnum):
@@ -70,6 +72,31 @@ class Block(NamedTuple):
     links: tuple[Link, ...]
 
 
+class Stamp(NamedTuple):
+    """What other pages say of an item. While that stays the same, its own page likely does too."""
+
+    item: str  # its URL, with no trace of the listing that led to it
+    listed: str  # a digest of its card and of the filters' values that list it, if it has a card
+    lastmod: str  # as a sitemap dates it
+    audited: bool = False  # its page is fetched in any case, as a test of the others' stamps
+
+    @classmethod
+    def read(cls, validators: Mapping[str, str]) -> Self:
+        return cls(validators["item"], validators["listed"], validators["lastmod"])
+
+    @property
+    def signs(self) -> tuple[str, str, str]:
+        return self.item, self.listed, self.lastmod
+
+    def validators(self) -> dict[str, str]:
+        return dict(zip(self._fields, self.signs, strict=False))
+
+
+def text_digest(text: str) -> int:
+    """The same in every process, as `hash` is not."""
+    return xxh3_64_intdigest(text.encode("utf-8", "surrogatepass"))
+
+
 @dataclass(slots=True)
 class Page:
     """One HTTP response. A redirect is a page of its own, with `redirect` set."""
@@ -93,7 +120,8 @@ class Page:
     malformed_links: int = 0
     body: bytes = b""  # HTML, as UTF-8, or JSON or XML. Stores of format 1 kept none
     encoding: str = "utf-8"  # the page's own, which a browser sends its queries in
-    validators: dict[str, str] = field(default_factory=dict)  # "etag" and "last-modified"
+    # What tells whether it has changed: "etag", "last-modified" and, for an item, its `Stamp`.
+    validators: dict[str, str] = field(default_factory=dict)
 
     def links(self) -> Iterator[Link]:
         for block in self.blocks:

@@ -6,18 +6,20 @@ import logging
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import InitVar, dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, Final, NamedTuple, Self
 
 from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.utils.defer import deferred_from_coro
 
 from linkcrawl.pipelines.errors import LinkcrawlError
-from linkcrawl.pipelines.items import Page
+from linkcrawl.pipelines.items import Page, Stamp
 from linkcrawl.pipelines.starts import StartUrls
 from linkcrawl.pipelines.store import CrawlState, Store, Writer
 
 logger = logging.getLogger(__name__)
+
+ASKED: Final = "asked"  # beside a stamp in `Page.validators`: the URL before any redirect
 
 
 class Miss(NamedTuple):
@@ -43,6 +45,8 @@ class Visit:
     whole_body: bool = False  # download a body that is not HTML too, such as a sitemap's
     own_session: bool = False  # send none of the cookies that the site has set, and keep none
     uncached: bool = False  # a second attempt, which no cache may answer
+    stamp: Stamp | None = None  # of an item's page, to be stored with it
+    fetched_at: float | None = None  # when an earlier crawl fetched the page, if it is reused
     in_frontier: bool = True  # False for the page of a request that a spider made itself
     urls: list[str] = field(init=False)  # each one asked for, from `url` along its redirects
 
@@ -56,6 +60,9 @@ class Visit:
 
     def write(self, writer: Writer) -> None:
         """A page commits together with its links and the URLs that it queues."""
+        if self.stamp is not None and (page := self.page) is not None:
+            page.validators |= {**self.stamp.validators(), ASKED: self.url}
+            page.fetched_at = self.fetched_at or page.fetched_at
         for redirect, following in zip(self.pages, self.pages[1:], strict=False):
             writer.add(redirect, queue=[following.url])
         if self.pages:

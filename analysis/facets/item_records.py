@@ -25,6 +25,7 @@ from linkcrawl.pipelines.store import Reader
 
 PAGES_A_PART: Final = 256
 _SAMPLE: Final = 12  # unlike item pages, for what their template shows on all
+_NOTHING_KNOWN: Final = Known()
 
 
 class Question(NamedTuple):
@@ -64,6 +65,12 @@ def records_of(
     return reader.map(partial(_read_part, template), parts)
 
 
+def product_of(page: Page, known: Known = _NOTHING_KNOWN) -> Product | None:
+    if page.body:
+        return read_product(LexborHTMLParser(page.body), page.url, known)
+    return read_stored_product(page, known)
+
+
 def _read_part(
     template: Template, reader: Reader, questions: list[Question]
 ) -> list[ItemRecord | None]:
@@ -74,11 +81,7 @@ def _read_part(
 def _record(page: Page | None, question: Question, template: Template) -> ItemRecord | None:
     if page is None or not _is_read(page):
         return None
-    known = Known(question.name, question.price, template.texts)
-    if page.body:
-        product = read_product(LexborHTMLParser(page.body), page.url, known)
-    else:
-        product = read_stored_product(page, known)
+    product = product_of(page, Known(question.name, question.price, template.texts))
     # The names of related items say nothing of this one.
     own = {question.name.casefold(), *(label.casefold() for _, label in question.values)}
     others = {link.anchor.text.casefold() for link in page.links()} - own

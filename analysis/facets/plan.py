@@ -9,6 +9,7 @@ from enum import Enum, auto
 from typing import TypeAlias, TypeVar
 
 from linkcrawl.analysis.facets.read.view import PageView
+from linkcrawl.pipelines.items import Stamp
 
 Result = TypeVar("Result")
 
@@ -34,6 +35,7 @@ class Open:
     again: int = 0  # Each attempt is stored apart, so that a replay sees what the crawl saw.
     alone: bool = False  # without the cookies that the site has set
     lists: bool = field(default=False, compare=False)  # the page is expected to show items
+    stamp: Stamp | None = field(default=None, compare=False)  # it is this item's own page
 
     @property
     def key(self) -> str:

@@ -174,6 +174,11 @@ def _common_flags() -> dict[str, tuple[str, dict[str, Any]]]:
             "--insecure", "Accept any TLS certificate. For a site of your own.", is_flag=True
         ),
         "fresh": _flag("--fresh", "Start anew, even if a crawl is unfinished.", is_flag=True),
+        "refresh": _flag(
+            "--refresh",
+            "Reuse the unchanged pages of the last crawl with these options.",
+            is_flag=True,
+        ),
         "save_warc": _flag(
             "--save-warc",
             "Also save the pages in this .warc.gz file, for `import`.",

@@ -39,7 +39,7 @@ _ARGUMENTS: dict[str, _Reading] = {
         name: (name, _boolean, "true or false")
         for name in (
             *("skip_item_pages", "fetch_offsite", "obey_nofollow"),
-            *("ignore_robots", "insecure", "fresh"),
+            *("ignore_robots", "insecure", "fresh", "refresh"),
         )
     },
 }

@@ -30,6 +30,7 @@ _RENDERERS = {
     "splash": "linkcrawl.crawling.rendering.splash.SplashRenderer",
     "browser": "linkcrawl.crawling.rendering.browser.BrowserRenderer",
 }
+_REFRESHER = {"linkcrawl.middlewares.refresh.RefreshMiddleware": 110}  # just after robots.txt
 # In another project, that project has chosen these before any spider is made.
 _OF_THE_PROCESS = (
     "ADDONS ASYNCIO_EVENT_LOOP BOT_NAME COMMANDS_MODULE LOG_LEVEL SPIDER_MODULES"
@@ -38,7 +39,7 @@ _OF_THE_PROCESS = (
 _NUMBERS = (
     "AUTOTHROTTLE_MAX_DELAY AUTOTHROTTLE_START_DELAY AUTOTHROTTLE_TARGET_CONCURRENCY"
     " DOWNLOAD_DELAY DOWNLOAD_TIMEOUT LINKCRAWL_MAX_RETRY_AFTER LINKCRAWL_RENDER_QUIET"
-    " LINKCRAWL_RENDER_TIMEOUT LINKCRAWL_WORKER_TIMEOUT"
+    " LINKCRAWL_RENDER_TIMEOUT LINKCRAWL_WORKER_TIMEOUT LINKCRAWL_REFRESH_DAYS"
 )
 _WHOLE_NUMBERS = (
     "CONCURRENT_REQUESTS CONCURRENT_REQUESTS_PER_DOMAIN DEPTH_LIMIT DOWNLOAD_MAXSIZE"
@@ -84,6 +85,8 @@ def configure(settings: BaseSettings, options: CrawlOptions | None) -> None:
     settings.set("AUTOTHROTTLE_MAX_DELAY", longest, "cmdline")
     add_components(settings, "ADDONS", {"linkcrawl.Addon": 900})
     add_components(settings, "EXTENSIONS", {"linkcrawl.scheduling.extension.Unattended": 500})
+    if options is not None and options.refresh:
+        add_components(settings, "DOWNLOADER_MIDDLEWARES", _REFRESHER)
     if options is not None and options.render is not None:
         _add_renderer(settings, options.render)
 

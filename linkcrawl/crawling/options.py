@@ -59,6 +59,7 @@ class CrawlOptions:
     ignore_robots: bool = False
     insecure: bool = False
     fresh: bool = False
+    refresh: bool = False  # reuse the unchanged pages of the last crawl with these options
     save_warc: str | os.PathLike[str] | None = None
     headers: Sequence[str] = field(default=(), repr=False)  # each "Name: value"
     cookies: Sequence[str] = field(default=(), repr=False)  # each "name=value"

@@ -13,8 +13,10 @@ from typing import Any, cast
 from scrapy.crawler import Crawler
 
 from linkcrawl.crawling.options import CrawlOptions
+from linkcrawl.crawling.outlook import Outlook
 from linkcrawl.crawling.policy import LinkPolicy
 from linkcrawl.crawling.recording import WarcRecorder
+from linkcrawl.crawling.refreshing import Refresh, crawl_to_refresh
 from linkcrawl.crawling.shutdown import Shutdown
 from linkcrawl.crawling.summary import PAGE_LIMIT, CrawlSummary
 from linkcrawl.extract import Extractor
@@ -45,6 +47,8 @@ class CrawlRun:
         self.extractor = Extractor(options.item_css, options.routes)
         self.policy = LinkPolicy(options, settings.getint("URLLENGTH_LIMIT"))
         self.recorder = _recorder(options)
+        self.refresh: Refresh | None = None  # once `open` has found a crawl to reuse
+        self.outlook = Outlook()
         self._stats = crawler.stats
         self._requests_counted = 0
         self._remarks: dict[str, None] = {}
@@ -71,6 +75,8 @@ class CrawlRun:
         self.writer = self.store.writer(self.crawl, shared=shared)
         self.closed = False
         self.reader = self.store.reader(self.crawl)
+        if self.options.refresh:
+            self._open_refresh()
         if self.resumed:
             if retry_failed:
                 self.writer.retry_failed()
@@ -87,7 +93,8 @@ class CrawlRun:
     def stage(self) -> str:
         """For the progress display."""
         why, until = self._wait
-        return f"Crawling ({why})" if time.monotonic() < until else "Crawling"
+        aside = why if time.monotonic() < until else self._outlook()
+        return f"Crawling ({aside})" if aside else "Crawling"
 
     def recall_starts(self) -> None:
         for page in self.reader.get(self.options.start_urls, text=False).values():
@@ -107,6 +114,8 @@ class CrawlRun:
 
     def write(self, visit: Visit) -> None:
         self._count_requests()
+        if self.refresh is not None:
+            self.refresh.audit(visit)
         visit.write(self.writer)
         if (page := visit.page) is not None:
             self.pages += 1
@@ -147,6 +156,16 @@ class CrawlRun:
             if not isinstance(cause, Exception):  # The first error is the one to report.
                 self.shutdown.cause = error
 
+    def _open_refresh(self) -> None:
+        if (earlier := crawl_to_refresh(self.store, self.crawl)) is None:
+            self.remark("There was no earlier crawl with these options to refresh.")
+            return
+        reader, days = self.store.reader(earlier), self.settings.getfloat("LINKCRAWL_REFRESH_DAYS")
+        self.refresh = Refresh(reader, self.writer, guided=self.options.guided, days=days)
+
+    def _outlook(self) -> str:
+        return self.outlook.in_words(self.pages, self._requests_counted)
+
     def _go_on_recording(self) -> None:
         if self.recorder is not None:
             self.recorder.appends = True
@@ -185,6 +204,9 @@ class CrawlRun:
             self.remark("No link was found. If JavaScript builds the site, try --render browser.")
         if TOO_DEEP in stats["skipped"]:
             self.remark("To reach what lay too deep, such as a blog's older posts, raise --depth.")
+        if not finished and (outlook := self._outlook()):
+            self.remark(f"By the listings seen so far, there are {outlook}.")
+        reuse = self.refresh.notes() if self.refresh else []
         return CrawlSummary(
             crawl_id=self.crawl.id,
             finished=finished,
@@ -200,7 +222,7 @@ class CrawlRun:
             failed=stats["failed"],
             skipped=stats["skipped"],
             seconds=time.monotonic() - self._began,
-            notes=(*missed, *self._remarks),
+            notes=(*missed, *reuse, *self._remarks),
         )
 
 

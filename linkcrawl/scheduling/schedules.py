@@ -57,6 +57,7 @@ def _schedule(name: str, table: Any) -> Schedule:
     _check_time(table.get("cron"), table.get("every_seconds"))
     given = {**table.get("arguments", {}), "url": table["url"]}
     arguments = {key: _text(value) for key, value in given.items()}
+    arguments.setdefault("refresh", "true")
     if options_from_arguments(table["spider"], arguments).max_pages:
         # Otherwise each run would resume the last, which is at its limit already.
         arguments.setdefault("fresh", "true")

@@ -89,6 +89,13 @@ class Reader:
             found = self.rows.among("contents", ("id", "text", "data"), nodes)
             return {node: (decompress(text), json.loads(data)) for node, text, data in found}
 
+    def validators(self) -> Iterator[dict[str, str]]:
+        """`Page.validators` of every page that has a body."""
+        for chunk in scan(self.rows, "bodies", ("validators",), _URLS_AT_ONCE):
+            with decoding(self.rows):
+                found = [json.loads(row[1]) for row in chunk]
+            yield from found
+
     def urls(self, nodes: Iterable[int]) -> list[str]:
         """The URL of each of the graph's nodes, without loading the graph."""
         return self._lookups.urls.take(nodes)

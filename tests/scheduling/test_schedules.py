@@ -33,6 +33,13 @@ def test_a_crawl_with_a_page_limit_begins_afresh_each_time(tmp_path: Path) -> No
     assert (shop.arguments["fresh"], shop.arguments["max_pages"]) == ("true", "9")
 
 
+def test_a_schedule_refreshes_unless_it_says_not_to(tmp_path: Path) -> None:
+    [usual], [whole] = (
+        read(tmp_path, NIGHTLY + x) for x in ("", "arguments = { refresh = false }")
+    )
+    assert (usual.arguments["refresh"], whole.arguments["refresh"]) == ("true", "False")
+
+
 def test_settings_are_spelled_as_scrapy_reads_them(tmp_path: Path) -> None:
     [shop] = read(tmp_path, NIGHTLY + 'settings = { CODES = [500, 503], HEADERS = { A = "b" } }')
     settings = Settings(dict(shop.settings))

@@ -8,7 +8,7 @@ from typing import Final
 
 from linkcrawl.analysis.facets.explore import sitemaps
 from linkcrawl.analysis.facets.explore.explorer import Explorer
-from linkcrawl.analysis.facets.explore.item_pages import ItemLinks, open_all
+from linkcrawl.analysis.facets.explore.item_pages import ItemLinks, ItemPages
 from linkcrawl.analysis.facets.explore.ledger import Ledger, Listing
 from linkcrawl.analysis.facets.explore.observation import Observation
 from linkcrawl.analysis.facets.explore.survey import survey
@@ -20,7 +20,6 @@ from linkcrawl.analysis.facets.read.view import Control, Group, How, PageView, R
 from linkcrawl.pipelines import urls
 
 STATED_PLACE: Final = "the profile"
-_TAG_SAMPLES: Final = 24  # item pages whose links are read, to see whether those of all are needed
 
 
 @dataclass
@@ -32,9 +31,14 @@ class Exploration:
 
 
 def explore(
-    profile: SiteProfile, start_urls: Sequence[str], *, item_pages: bool
+    profile: SiteProfile,
+    start_urls: Sequence[str],
+    *,
+    item_pages: bool,
+    ledger: Ledger | None = None,
 ) -> Plan[Exploration]:
-    found = Exploration(profile, Ledger(), [])
+    """A caller that gives the `ledger` can look into it while the plan runs."""
+    found = Exploration(profile, ledger or Ledger(), [])
     watch = Watch(profile)
     yield from watch.over(_steps(found, start_urls, item_pages))
     found.wall = watch.wall
@@ -64,23 +68,19 @@ def _read_item_pages(
     """Follow the tags of a few item pages. If some lead to new listings, follow those of all."""
     links = ItemLinks(profile, ledger)
     links.add(profile.items.pages.examples)
-    pages = _item_urls(profile, ledger) if item_pages else []
-    yield from open_all(pages[:: max(1, len(pages) // _TAG_SAMPLES)], links)
+    pages = ItemPages(profile, ledger)
+    if item_pages:
+        yield from pages.open_samples(links)
     known = set(ledger.proven)
     yield from explorer.follow_from(_elsewhere(), links.groups(), whole=False)
     has_tags = bool(ledger.proven - known)
     if not item_pages:
         ledger.behind_items = ledger.proven - known
         return
-    yield from open_all(_item_urls(profile, ledger), links if has_tags else None)
+    yield from pages.open_all(links if has_tags else None)
     if has_tags:
         yield from explorer.follow_from(_elsewhere(), links.groups(), whole=False)
-        yield from open_all(_item_urls(profile, ledger), None)
-
-
-def _item_urls(profile: SiteProfile, ledger: Ledger) -> list[str]:
-    linked = profile.items.register.linked
-    return [linked[item] for item in ledger.listed() | ledger.unlisted]
+        yield from pages.open_all(None)
 
 
 def _elsewhere() -> Listing:

@@ -4,15 +4,21 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Final
 
 from linkcrawl.analysis.facets.explore.ledger import Ledger
+from linkcrawl.analysis.facets.explore.stamps import Stamps
 from linkcrawl.analysis.facets.plan import MAX_BATCH, Detail, Open, Plan
 from linkcrawl.analysis.facets.profile.site import SiteProfile
 from linkcrawl.analysis.facets.queries import query_of
 from linkcrawl.analysis.facets.read.view import Control, Group, Hint, How, PageView, Role
 
 _OWN_LINKS: Final = 0.8  # of the pages. A group with so many links has one for each item: no tag.
+_TAG_SAMPLES: Final = 24  # item pages whose links are read, to see whether those of all are needed
+_AUDITED_SHARE: Final = 0.01
+_LEAST_AUDITS: Final = 8
+_MOST_AUDITS: Final = 60  # They find unlisted changes to 5% of the pages nineteen times in twenty.
 
 
 class ItemLinks:
@@ -55,10 +61,41 @@ class ItemLinks:
         return not (is_own or query in self._ledger.listings or items.fits(control.urls[0]))
 
 
-def open_all(urls: Sequence[str], links: ItemLinks | None) -> Plan[None]:
-    """Without `links`, the pages are only fetched. Their fields are read later, from the store."""
-    detail = Detail.STATUS if links is None else Detail.CONTENT
-    for first in range(0, len(urls), MAX_BATCH):
-        pages = yield [Open(url, detail) for url in urls[first : first + MAX_BATCH]]
-        if links is not None:
-            links.add(page for page in pages.values() if page.loaded)
+class ItemPages:
+    """Asks for each item's page with its stamp, by which a later crawl can tell it unchanged."""
+
+    def __init__(self, profile: SiteProfile, ledger: Ledger) -> None:
+        self._profile = profile
+        self._ledger = ledger
+
+    @cached_property
+    def _stamps(self) -> Stamps:
+        """As they stand before any item's page has led to more listings."""
+        return Stamps(self._profile, self._ledger)
+
+    def open_samples(self, links: ItemLinks) -> Plan[None]:
+        """The audited pages come first, since their verdict decides how the others are had."""
+        items = self._items()
+        audits = min(max(_LEAST_AUDITS, round(_AUDITED_SHARE * len(items))), _MOST_AUDITS)
+        yield from self._open(items[:: max(1, len(items) // audits)][:audits], None, audited=True)
+        yield from self._open(items[:: max(1, len(items) // _TAG_SAMPLES)], links)
+
+    def open_all(self, links: ItemLinks | None) -> Plan[None]:
+        """Without `links`, they are only fetched. Their fields are read later, from the store."""
+        yield from self._open(self._items(), links)
+
+    def _items(self) -> list[int]:
+        return list(self._ledger.listed() | self._ledger.unlisted)
+
+    def _open(
+        self, items: Sequence[int], links: ItemLinks | None, *, audited: bool = False
+    ) -> Plan[None]:
+        detail = Detail.STATUS if links is None else Detail.CONTENT
+        urls = self._profile.items.register.linked
+        for first in range(0, len(items), MAX_BATCH):
+            pages = yield [
+                Open(urls[item], detail, stamp=self._stamps.of(item)._replace(audited=audited))
+                for item in items[first : first + MAX_BATCH]
+            ]
+            if links is not None:
+                links.add(page for page in pages.values() if page.loaded)

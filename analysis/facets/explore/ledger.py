@@ -81,6 +81,7 @@ class Listing:
     is_item: bool = False  # it shows its one result in full
     derived: str = ""  # how its items were worked out without reading it, if they were
     tags: list[Group] = field(default_factory=list)  # in the cards of its later pages
+    likely_pages: int = 1  # by the total or the pager on its first page
     read_after: int = 0  # how many pages the crawl had read by its end
 
     @property
@@ -143,6 +144,7 @@ class Ledger:
     pages_read: int = 0
     cap: int | None = None  # the most items that the site shows of one listing
     unlisted: ItemSet = field(default_factory=ItemSet)  # items that only a sitemap has
+    modified: dict[str, str] = field(default_factory=dict)  # the sitemaps' dates, by URL
     behind_items: set[GroupKey] = field(default_factory=set)  # only item pages link to them
 
     def distinct(self) -> list[Listing]:

@@ -159,6 +159,7 @@ class Opener:
         listing.update(items=first, first=first, total=trusted, state=State.PARTIAL, reason=UNREAD)
         if reading.waiting:
             self.unfinished[listing] = reading
+            listing.likely_pages = -(-self.likely_size(listing) // max(1, len(first)))
         else:
             self.conclude(listing, reading)
 

@@ -34,6 +34,7 @@ def unlisted_urls(profile: SiteProfile, ledger: Ledger, start: str) -> Plan[list
                 waiting += _likeliest(page.listed)
             else:
                 found += _strangers(profile, ledger, page.listed)
+                ledger.modified.update(page.modified)
     return list(dict.fromkeys(found))
 
 

@@ -6,6 +6,7 @@ from linkcrawl.analysis.facets.profile.canonical import Rewrites
 from linkcrawl.analysis.facets.profile.shapes import Shape, address_of, without_referrer
 from linkcrawl.analysis.facets.queries import parameters, selects
 from linkcrawl.analysis.facets.read.view import Card
+from linkcrawl.pipelines.items import text_digest
 
 
 class Register:
@@ -18,6 +19,7 @@ class Register:
     def __init__(self) -> None:
         self.cards: list[Card] = []  # each item's, under the shortest URL that leads to it
         self.linked: list[str] = []  # each item's URL as first linked
+        self.badges: list[int] = []  # a digest of its card's short texts, such as "Sold out"
         self.rewrites = Rewrites()
         self._shapes: list[Shape] = []
         self._by_key: dict[str, int] = {}
@@ -44,6 +46,7 @@ class Register:
         known = self.cards[item]
         if (card.name and not known.name) or (card.price is not None and known.price is None):
             self.cards[item] = card._replace(url=known.url, marks=frozenset())
+            self.badges[item] = _badges(card)
         return item
 
     def url(self, item: int) -> str:
@@ -90,8 +93,14 @@ class Register:
         self._by_tail.setdefault(tail, len(self.cards))
         self.cards.append(card._replace(marks=frozenset()))
         self.linked.append(card.url)
+        self.badges.append(_badges(card))
         self._shapes.append(shape)
         return len(self.cards) - 1
+
+
+def _badges(card: Card) -> int:
+    """Its classes are left out, as they tell its place in the row too."""
+    return text_digest("\0".join(sorted(mark for mark in card.marks if mark[0] != ".")))
 
 
 def _say_the_same(card: Card, other: Card) -> bool:

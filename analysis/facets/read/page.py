@@ -38,7 +38,8 @@ class PageReader:
             return status
         if "html" not in page.content_type and not page.template:
             listed, is_index = listed_in(page)
-            return PageView(page.url, listed=listed, is_index=is_index)
+            dated = tuple((url, date) for url, date in listed.items() if date)
+            return PageView(page.url, listed=tuple(listed), is_index=is_index, modified=dated)
         markup = self._markup(page, menus)
         pager, turning = pager_of(markup.runs, page.url, markup.declared_next)
         if self.selectors.next_page:

@@ -164,6 +164,7 @@ class PageView:
     needs_script: bool = False  # it is a shell that a script fills
     is_index: bool = False  # it is a sitemap of sitemaps
     listed: tuple[str, ...] = ()  # the URLs in a sitemap, or the sitemaps in an index or robots.txt
+    modified: tuple[tuple[str, str], ...] = ()  # those of them that have a `lastmod`, with it
 
     @property
     def loaded(self) -> bool:

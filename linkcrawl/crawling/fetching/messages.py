@@ -23,6 +23,8 @@ OWN_SERVER: Final = "linkcrawl_own_server"
 ADDRESSES: Final = "linkcrawl_addresses"
 # From the handler to the pacer. aiohttp sends a request again if its connection drops.
 TIMES_SENT: Final = "linkcrawl_times_sent"
+# The flag of a response that is made from an earlier crawl's page.
+COPIED: Final = "copied"
 
 
 def exact_request(url: str, *, meta: dict[str, Any] | None = None, **arguments: Any) -> Request:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from linkcrawl.analysis.facets.explore.crawl import explore
+from linkcrawl.analysis.facets.explore.forecast import requests_in_all
+from linkcrawl.analysis.facets.explore.ledger import Ledger
 from linkcrawl.analysis.facets.explore.walls import Wall
 from linkcrawl.analysis.facets.plan import Action, Detail, Open, Plan
 from linkcrawl.analysis.facets.profile.site import SiteProfile
@@ -27,11 +29,13 @@ class GuidedFrontier(Frontier):
         super().__init__(run)
         options = run.options
         self._views = StoredViews(run.reader, self._new_profile().reader)
+        self._ledger = Ledger()
         self._plan = self._whole_plan()
         self._round: list[Action] | None = None
         self._actions: dict[str, Action] = {}  # of this round, by their keys
         self._fetched: dict[str, Page] = {}
         self._ended = False
+        self._item_pages = not options.skip_item_pages
         self._wall: Wall | None = None
         # With --obey-nofollow: hashes of the URLs that only nofollow links lead to, and the others.
         self._nofollow: set[int] = set()
@@ -43,6 +47,7 @@ class GuidedFrontier(Frontier):
         if visit is not None and (action := self._actions.get(visit.url)) is not None:
             visit.whole_body = action.detail is Detail.DATA
             visit.own_session, visit.uncached = action.alone, bool(action.again)
+            visit.stamp = action.stamp
         return visit
 
     def done(self, visit: Visit) -> None:
@@ -52,6 +57,7 @@ class GuidedFrontier(Frontier):
 
     def close(self) -> None:
         """Behind a wall the crawl stays unfinished, and asks for those pages when it resumes."""
+        self._run.outlook.revise(self._requests_in_all, now=True)
         if self._wall is None or self._run.closed:
             super().close()
             return
@@ -66,14 +72,19 @@ class GuidedFrontier(Frontier):
                 self._ended = True
             else:
                 self._queue(self._views.lacking(self._round))
+                self._run.outlook.revise(self._requests_in_all)
 
     def _whole_plan(self) -> Plan[None]:
         options = self._run.options
         # The start pages come first, because where they redirect to is part of the scope.
         yield [Open(url) for url in options.start_urls]
-        item_pages = not options.skip_item_pages
-        found = yield from explore(self._new_profile(), options.start_urls, item_pages=item_pages)
+        profile, starts, item_pages = self._new_profile(), options.start_urls, self._item_pages
+        found = yield from explore(profile, starts, item_pages=item_pages, ledger=self._ledger)
         self._wall = found.wall
+
+    def _requests_in_all(self) -> int:
+        item_pages = self._item_pages and self._run.refresh is None
+        return requests_in_all(self._ledger, item_pages=item_pages)
 
     def _new_profile(self) -> SiteProfile:
         options = self._run.options

@@ -17,7 +17,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
 
-from linkcrawl.crawling.fetching.messages import VISIT, text_headers
+from linkcrawl.crawling.fetching.messages import COPIED, VISIT, text_headers
 from linkcrawl.crawling.reasons import Reason, RefusedError, ShutdownError
 from linkcrawl.crawling.rendering.resources import Resources
 from linkcrawl.crawling.run import CrawlRun, run_of
@@ -106,7 +106,7 @@ class Renderer(ABC):
     async def process_response(self, request: Request, response: Response) -> Response:
         content_type = text_headers(response).get("content-type", "")
         is_page = response.status == HTTPStatus.OK and "html" in content_type.lower()
-        if VISIT not in request.meta or not is_page:
+        if VISIT not in request.meta or not is_page or COPIED in response.flags:
             return response
         markup, encoding = to_utf8(response.body, content_type)
         try:
@@ -129,5 +129,7 @@ class Renderer(ABC):
         if 0 < self._crawler.settings.getint("DOWNLOAD_MAXSIZE") < len(body):
             raise RefusedError(Reason.TOO_LARGE, "once rendered")
         headers = response.headers.copy()
+        for name in "ETag", "Last-Modified":  # They vouch for the shell, not for what it loads.
+            headers.pop(name, None)
         headers["Content-Type"] = f"text/html; charset={encoding}"
         return response.replace(cls=HtmlResponse, body=body, headers=headers, encoding=encoding)

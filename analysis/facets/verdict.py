@@ -132,7 +132,7 @@ def _short_listings(findings: Findings) -> Iterator[str]:
     ledger = findings.exploration.ledger
     for listing in ledger.distinct():
         seen = listing.observation
-        is_source = listing in ledger.starts or listing in ledger.offered
+        is_source = listing.is_start or listing in ledger.offered
         short = seen.state is not State.COMPLETE
         if not (is_source and short) or listing in valued or listing.same_as is not None:
             continue

@@ -50,7 +50,8 @@ class Explorer:
     def start(self, urls: Sequence[str]) -> Plan[None]:
         for url in urls:
             listing = yield from self._opener.open(url)
-            if listing.loaded and listing not in self._ledger.starts:
+            if listing.loaded and not listing.is_start:
+                listing.is_start = True
                 self._ledger.starts.append(listing)
                 self._admitted.add(listing)
                 self._schedule(_NAVIGATE, math.inf, partial(self._navigate, listing))
@@ -77,7 +78,7 @@ class Explorer:
                 yield from heapq.heappop(self._tasks)[-1]()
             yield from together(map(self._finisher.finish, list(self._opener.unfinished)))
             yield from self._splitter.mend(
-                [x for x in self._ledger.distinct() if x.routes or x in self._ledger.starts]
+                [x for x in self._ledger.distinct() if x.routes or x.is_start]
             )
             self._opener.reopen_full_pages()
             for listing in self._ledger.distinct():
@@ -121,7 +122,8 @@ class Explorer:
             elif fresh and self._indexes.is_worth_trying(page, fresh):
                 yield from self._follow(fresh, whole=self._is_small_menu(source, routes))
         if filters or source.has_items:
-            size = self._opener.likely_size(source)
+            # Of two listings that seem as large, the one with the shorter path is the broader.
+            size = self._opener.likely_size(source) + 1 / len(source.query.segments)
             self._schedule(_FILTER, size, partial(self._filter, source, filters))
 
     def _fresh(self, routes: list[Route]) -> list[Route]:
@@ -147,7 +149,7 @@ class Explorer:
 
     def _is_small_menu(self, source: Listing, routes: list[Route]) -> bool:
         """A short menu is read whole, since it mixes categories with other pages."""
-        on_start = source in self._ledger.starts and routes[0].group.role is not Role.TAGS
+        on_start = source.is_start and routes[0].group.role is not Role.TAGS
         is_menu = routes[0].group.role.is_menu or (on_start and not routes[0].added)
         return is_menu and len(routes) <= SMALL_MENU and (source.has_items or on_start)
 

@@ -46,7 +46,7 @@ class Indexes:
 
     def is_worth_trying(self, page: Listing, routes: list[Route]) -> bool:
         first = routes[0]
-        if first.source.has_items or first.source in self._ledger.starts:
+        if first.source.has_items or first.source.is_start:
             return True
         if first.group in self._ledger.proven or first.control.count is not None:
             return True

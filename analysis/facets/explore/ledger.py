@@ -67,6 +67,7 @@ class Listing:
 
     url: str
     observation: Observation
+    is_start: bool = False
     loaded: bool = False
     gone: bool = False  # the site says that there is no such page
     has_results: bool = False  # its items stand where the site's results do, and are no teasers
@@ -108,7 +109,9 @@ class Listing:
         """The listings that were first followed to reach this one, the nearest first."""
         passed = {self}
         listing = self
-        while listing.routes and (listing := listing.routes[0].source) not in passed:
+        while listing.routes and not listing.is_start:
+            if (listing := listing.routes[0].source) in passed:
+                return
             passed.add(listing)
             yield listing
 

@@ -201,7 +201,7 @@ class Opener:
 
     def _shows_an_item(self, listing: Listing, page: PageView, is_filter: bool) -> bool:
         """Whether the page is an item's own. A filter with one result may lead straight to it."""
-        if not self._is_single_result(page) or listing in self._ledger.starts:
+        if not self._is_single_result(page) or listing.is_start:
             return False
         listing.is_item = True
         own = page.canonical or page.url

@@ -8,7 +8,7 @@ from typing import Final, NamedTuple
 
 from linkcrawl.analysis.facets.explore.observation import DRIFT
 from linkcrawl.analysis.facets.explore.survey import item_lists
-from linkcrawl.analysis.facets.explore.turning import PageGuesses, page_after, with_filter
+from linkcrawl.analysis.facets.explore.turning import PageGuesses, leads_up, page_after, with_filter
 from linkcrawl.analysis.facets.plan import Detail, Open, Plan, ask
 from linkcrawl.analysis.facets.profile.results import ItemList, Shown
 from linkcrawl.analysis.facets.profile.site import SiteProfile
@@ -202,6 +202,7 @@ class Paging:
 
     def _offer(self, reading: Reading, url: str, pager: Pager, number: int) -> None:
         turns = [turn for turn in pager.turns if self._profile.items.find(turn.url) is None]
+        turns = [turn for turn in turns if not leads_up(turn.url, reading.action.url)]
         sure = [turn for turn in turns if turn.sure]
         self._guesses.has_pager |= bool(sure)
         reading.button = None if self._guesses.has_pager and not reading.total else pager.button

@@ -44,6 +44,11 @@ class PageGuesses:
             del self._names[0]
 
 
+def leads_up(turn: str, first: str) -> bool:
+    """The last page may keep its "next" link, pointing at the home page or a parent."""
+    return page_position(turn) is None and query_of(first).is_under(query_of(turn))
+
+
 def with_filter(turn: str, first: str) -> str:
     """A pager's link, with the listing's own choices put back if it has dropped them."""
     own, other = query_of(first), query_of(turn)

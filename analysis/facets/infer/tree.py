@@ -26,9 +26,7 @@ class Tree:
         self._by_query = ledger.listings
         self._catalogue = len(catalogue)
         listings = [x for x in ledger.distinct() if x.loaded and x.routes and x.extends is None]
-        self._members = {
-            x for x in listings if not x.is_home and (x.has_results or x not in ledger.starts)
-        }
+        self._members = {x for x in listings if not x.is_home and (x.has_results or not x.is_start)}
         self.indexes = {listing for listing in self._members if _is_called_an_index(listing)}
         self.parents: dict[Listing, Listing] = {}
         self.inherited: dict[Listing, ItemSet] = {}  # the items known only from categories below

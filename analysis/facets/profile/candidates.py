@@ -68,7 +68,8 @@ class Candidates:
         if not (page.loaded and page.template) or page.url in self._by_page:
             return
         places = self._by_page[page.url] = {}
-        skipped = {query_of(page.url), *(query_of(turn.url) for turn in page.pager.turns)}
+        own_pages = (page.url, *self._turned_from(page), *(turn.url for turn in page.pager.turns))
+        skipped = set(map(query_of, own_pages))
         for cards in (cards for cards in page.lists if not cards.secondary):
             usable = [
                 c for c in cards.cards if c.url in self._scope and query_of(c.url) not in skipped
@@ -105,6 +106,10 @@ class Candidates:
         needs_turn = not (candidate.cards.priced or candidate.cards.stated)
         turns = candidate.page.pager.turns[:1] if needs_turn else ()
         return samples + [turn.url for turn in turns if turn.url not in self.asked]
+
+    def _turned_from(self, page: PageView) -> list[str]:
+        """The pages whose pagers lead to this one."""
+        return [each.url for each in self._answered.values() if each.pager.next == page.url]
 
     def _score(self, candidate: Candidate) -> None:
         cards, answered = candidate.cards, self._answered

@@ -117,9 +117,15 @@ class Items:
         return self.pages.is_like(page, self._lists_items)
 
     def _lists(self, page: PageView) -> list[CardList]:
-        places = self._places
-        known = {places.first, *places.main}
-        return [cards for cards in page.lists if not cards.secondary or cards.place in known]
+        """A page alone may take a card's second link for its subject. The site's URLs tell."""
+        known = {self._places.first, *self._places.main}
+        lists = [cards for cards in page.lists if not cards.secondary or cards.place in known]
+        shaped = {cards.place for cards in lists if self._has_shape(cards)}
+        rivalled = {cards.place for cards in lists if cards.secondary} & shaped
+        return [cards for cards in lists if cards.place not in rivalled or self._has_shape(cards)]
+
+    def _has_shape(self, cards: CardList) -> bool:
+        return self.shapes.of(cards.cards[0].url) is not None
 
     def _in_scope(self, cards: CardList) -> Iterator[Card]:
         return (card for card in cards.cards if card.url in self._scope)

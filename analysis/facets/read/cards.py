@@ -180,8 +180,8 @@ def _with_links(cards: list[Element], widgets: list[Widget]) -> list[Entry]:
     ]
     spread = Counter(url for links in inside for url in {link.url for link in links})
     refrains = {url for url, count in spread.items() if count >= REFRAIN}
-    inside = [[link for link in links if link.url not in refrains] for links in inside]
     slots = {link: slot for links in inside for link, slot in _slots(links).items()}
+    inside = [[link for link in links if link.url not in refrains] for links in inside]
     votes: dict[Slot, float] = defaultdict(float)
     for links in inside:
         for slot, weight in dict(

@@ -16,18 +16,21 @@ def shop(tmp_path, monkeypatch):
 def test_from_one_url_to_a_table_and_again_from_the_store(shop):
     url, truth = shop
     first = run("attributes", url, "--delay", 0, "--skip-item-pages")
-    assert {(r["url"], r["attribute"], r["value"]) for r in rows_of(first.stdout)} == truth
+    rows = [row for row in rows_of(first.stdout) if row["source"] != "static"]
+    assert {(row["url"], row["attribute"], row["value"]) for row in rows} == truth
     assert "for 30 items" in first.stderr
     assert run("attributes", "-o", "-").stdout == first.stdout
 
     wide = rows_of(run("attributes", "--wide").stdout)
     assert len(wide) == 30
-    assert {(r["url"], name, r[name]) for r in wide for name in r if name != "url"} == truth
+    filters = {attribute for _, attribute, _ in truth}
+    assert {(row["url"], name, row[name]) for row in wide for name in filters} == truth
+    assert set(wide[0]) - filters == {"url", "Name", "Price", "Currency"}  # from the cards
 
 
 def test_an_unfinished_crawl_is_said_to_be(shop):
     run("crawl", "facets", shop[0], "--delay", 0, "--max-pages", 5)
-    assert "Crawl 1 is unfinished" in run("attributes").stderr
+    assert run("attributes").stderr.startswith("Incomplete: the crawl is unfinished.")
 
 
 def test_the_papers_method_crawls_in_full_and_keeps_the_crawls_item_pattern(shop):

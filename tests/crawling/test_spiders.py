@@ -154,14 +154,14 @@ def test_guided_requests_grow_with_the_values_not_their_combinations(db):
     with serve(site := watched(shop)) as base:
         stored = crawl(db, base + shop.start_path, spider="facets", skip_item_pages=True)
     assert stored.stats["requests"] == len(site.requests) <= 1.5 * shop.floor + 30
-    assert len(set(site.asked)) == len(site.asked)
+    assert [path for path in set(site.asked) if site.asked.count(path) > 1] == [shop.start_path]
 
 
 def test_a_round_of_one_url_commits_nothing(db, monkeypatch):
     monkeypatch.setattr("linkcrawl.pipelines.store.writer.BATCH_SECONDS", 1e9)
     flush, flushes = Writer.flush, []
     monkeypatch.setattr(Writer, "flush", lambda writer: flushes.append(flush(writer)))
-    shop = Shop(ShopOptions(items=600, filters=1, values=2, page_size=6, pager=Pager.NEXT_ONLY))
+    shop = Shop(ShopOptions(items=600, filters=1, values=2, page_size=3, pager=Pager.NEXT_ONLY))
     with serve(shop) as base:
         stored = crawl(db, base + shop.start_path, spider="facets", skip_item_pages=True)
     assert stored.stats["pages"] >= 200

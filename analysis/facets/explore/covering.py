@@ -9,7 +9,7 @@ from typing import Final
 from linkcrawl.analysis.facets.explore.item_set import ItemSet
 from linkcrawl.analysis.facets.explore.ledger import Ledger, Listing, Route
 from linkcrawl.analysis.facets.explore.observation import DRIFT
-from linkcrawl.analysis.facets.read.view import Role
+from linkcrawl.analysis.facets.read.view import Fetch, Role
 
 MAX_FAILURES: Final = 5  # of one value, on different listings, before it is given up
 _SLACK_ITEMS: Final = 2
@@ -24,6 +24,8 @@ class Covering:
         self._bands: dict[str, list[tuple[Listing, Listing]]] = defaultdict(list)
 
     def record(self, route: Route, listing: Listing) -> None:
+        if listing.fetch is Fetch.ABSENT:
+            return  # An archive that lacks this page may have the value within another listing.
         if route.control.is_band:
             self._bands[route.group.title].append((route.source, listing))
         for key in (*_keys(route), route.control.label.casefold()):
@@ -55,7 +57,8 @@ class Covering:
             source.routes[0].added if source.routes and source.routes[0].filters else frozenset()
         )
         bare = route.query._replace(tokens=route.query.tokens - chosen)
-        return bare != route.query and bare in self._ledger.listings
+        wider_listing = self._ledger.listings.get(bare) if bare != route.query else None
+        return wider_listing is not None and wider_listing.fetch is not Fetch.ABSENT
 
     def uncovered(self, routes: list[Route]) -> list[Route]:
         """The routes that could tell something new. Their source must be finished."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from linkcrawl.analysis.facets.explore.item_set import ItemSet
 from linkcrawl.analysis.facets.explore.observation import Observation, State
 from linkcrawl.analysis.facets.queries import Query, Token
-from linkcrawl.analysis.facets.read.view import Control, Group, Hint, Role
+from linkcrawl.analysis.facets.read.view import Control, Fetch, Group, Hint, Role
 
 MAX_ROUTES = 8  # to one listing. A menu repeats its links on every page.
 
@@ -68,8 +68,7 @@ class Listing:
     url: str
     observation: Observation
     is_start: bool = False
-    loaded: bool = False
-    gone: bool = False  # the site says that there is no such page
+    fetch: Fetch = Fetch.ABSENT  # what came of asking for its first page
     has_results: bool = False  # its items stand where the site's results do, and are no teasers
     heading: str = ""
     title: str = ""
@@ -88,6 +87,10 @@ class Listing:
     @property
     def query(self) -> Query:
         return self.observation.query
+
+    @property
+    def loaded(self) -> bool:
+        return self.fetch is Fetch.LOADED
 
     @property
     def seen(self) -> Observation:

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import Final
 
 from linkcrawl.analysis.facets.explore.ledger import GroupKey, Ledger, Listing, Route
 from linkcrawl.analysis.facets.profile.site import SiteProfile
 from linkcrawl.analysis.facets.queries import Query, page_position, with_tokens
-from linkcrawl.analysis.facets.read.view import Control, Group, Hint, How, Role
+from linkcrawl.analysis.facets.read.view import Control, Fetch, Group, Hint, How, Role
+
+_STEM: Final = 4  # letters that a word's singular and plural share
 
 
 def offers_of(profile: SiteProfile, source: Listing, groups: Iterable[Group]) -> list[list[Route]]:
@@ -29,7 +32,11 @@ def _choices(group: Group, source: Listing) -> tuple[Control, ...]:
     first = group.controls[0]
     is_idle = first.selected and first.how is not How.LINK and len(group.controls) == 1
     is_all = first.hint is Hint.EVERYTHING and group.role is Role.FILTER and not first.count
-    return group.controls[bool(is_idle or (is_all and (source.routes or first.selected))) :]
+    # "All colours" repeats its filter's title. "All Saints" does not, and must be tried.
+    *before, last = first.label.casefold().split() or [""]
+    is_plain = not before or last[:_STEM] in group.title.casefold()
+    is_idle |= is_all and (first.selected or (is_plain and bool(source.routes)))
+    return group.controls[is_idle:]
 
 
 def _route(profile: SiteProfile, source: Listing, key: GroupKey, control: Control) -> Route | None:
@@ -65,8 +72,10 @@ def lifted(profile: SiteProfile, ledger: Ledger, route: Route) -> Route:
         offers_it = route.filter in ledger.offered.get(origin, ())
         is_wider = offers_it and origin.query.path == route.query.path and origin.has_items
         if is_wider and (wider := with_tokens(origin.url, url, route.added)) is not None:
-            control = route.control._replace(urls=(wider,), count=None)
-            return Route(origin, route.group, control, profile.query(wider))
+            known = ledger.listings.get(query := profile.query(wider))
+            if known is None or known.fetch is not Fetch.ABSENT:
+                control = route.control._replace(urls=(wider,), count=None)
+                return Route(origin, route.group, control, query)
     return route
 
 

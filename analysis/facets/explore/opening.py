@@ -47,8 +47,8 @@ class Opener:
             self._ledger.listings[query] = landing
             return landing
         self._ledger.pages_read += 1
-        self._actions[listing] = action
-        listing.loaded, listing.heading, listing.title = True, page.heading, page.title
+        self._actions[listing] = replace(action, url=page.url)  # A redirect is not asked twice.
+        listing.fetch, listing.heading, listing.title = page.fetch, page.heading, page.title
         listing.trail = tuple(map(self._profile.query, page.trail))
         listing.update(state=State.COMPLETE, pages=1)
         if page.template and not self._shows_an_item(listing, page, lists):
@@ -224,7 +224,7 @@ def _filters(url: str, own: str) -> bool:
 def _unloaded(listing: Listing, page: PageView) -> Listing:
     state = State.BARRED if page.fetch is Fetch.BARRED else State.FAILED
     listing.update(state=state, reason=page.reason or "it came back empty")
-    listing.gone = page.fetch is Fetch.GONE
+    listing.fetch = Fetch.FAILED if page.loaded else page.fetch
     return listing
 
 

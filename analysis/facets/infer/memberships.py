@@ -14,7 +14,7 @@ from linkcrawl.analysis.facets.explore.ledger import GroupKey, Ledger, Listing, 
 from linkcrawl.analysis.facets.explore.observation import DRIFT, Relation, State, compare
 from linkcrawl.analysis.facets.infer.counts import Counts
 from linkcrawl.analysis.facets.infer.tree import Tree
-from linkcrawl.analysis.facets.read.view import Hint, Role
+from linkcrawl.analysis.facets.read.view import Fetch, Hint, Role
 
 _FLAT: Final = ("/",)
 
@@ -132,7 +132,7 @@ class Inference:
         if control.hint is not Hint.NONE or listing in self.tree.indexes or listing.is_item:
             return False
         siblings = self._parts[route.group, route.family[:2]]
-        if seen.state is State.COMPLETE or listing.gone:
+        if seen.state is State.COMPLETE or listing.fetch is Fetch.GONE:
             return bool(siblings and self.counts.promised(route))
         if route.group.role is Role.FILTER and (route.source.has_results or control.count):
             return True

@@ -9,6 +9,7 @@ from itertools import chain
 from typing import Final
 
 from linkcrawl.analysis.facets.explore.ledger import GroupKey, Listing, Route
+from linkcrawl.analysis.facets.explore.observation import Relation, compare
 from linkcrawl.analysis.facets.infer.counts import Counts
 from linkcrawl.analysis.facets.infer.memberships import Membership
 from linkcrawl.analysis.facets.read import words
@@ -57,6 +58,8 @@ class Labeller:
         if not re.search(r"\w", label):  # A site may show "-" for no value, and count it.
             is_value = label and (control.count is not None or label[0] in _SIGNS)
             return label if is_value else _by_heading(listing, route, "")
+        if _narrows(listing, route) and control.hint is not Hint.MORE:
+            return _as_value(label, route)  # whatever its words, such as "All Saints" or "Open"
         is_vague = control.hint in (Hint.EVERYTHING, Hint.MORE) or words.BUTTON.fullmatch(label)
         named = _ALL_OF.fullmatch(label) if not route.added else None
         if named and is_headed(listing, named[1]) and not is_headed(listing, label):
@@ -65,8 +68,7 @@ class Labeller:
             return _by_heading(listing, route, label)
         if control.pictured and listing.heading and label.startswith(f"{listing.heading} "):
             return listing.heading  # A link around a whole tile says all of it.
-        spelled = any("#" in part for part in (*route.query.segments, *chain(*route.added)))
-        return label if spelled else less_hash(label)
+        return _as_value(label, route)
 
     def _less_count(self, route: Route) -> str:
         control = route.control
@@ -91,6 +93,17 @@ def is_headed(listing: Listing, label: str) -> bool:
 def less_hash(label: str) -> str:
     """A theme may print a sign before each tag."""
     return re.sub(r"^# ?(?=\w)", "", label)
+
+
+def _as_value(label: str, route: Route) -> str:
+    spelled = any("#" in part for part in (*route.query.segments, *chain(*route.added)))
+    return label if spelled else less_hash(label)
+
+
+def _narrows(listing: Listing, route: Route) -> bool:
+    """Whether a filter panel's control was seen to select a part of its source."""
+    in_panel = route.filters and route.group.role is Role.FILTER and not route.control.pictured
+    return in_panel and compare(listing.seen, route.source.seen) is Relation.NARROWER
 
 
 def _by_heading(listing: Listing, route: Route, label: str) -> str:

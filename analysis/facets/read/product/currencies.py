@@ -133,8 +133,9 @@ def decimals_of(code: str | None) -> int:
 
 def rounded(amount: Decimal, code: str | None) -> Decimal:
     """An amount with its currency's usual decimals, so that 19.5 and 19.500 are spelled alike."""
+    has_cents = amount.as_tuple().exponent == -decimals_of(None)
     amount = amount.quantize(_MOST_DECIMALS)
-    is_bare_and_whole = code is None and amount == amount.to_integral_value()
+    is_bare_and_whole = code is None and not has_cents and amount == amount.to_integral_value()
     usual = amount.quantize(Decimal(1).scaleb(0 if is_bare_and_whole else -decimals_of(code)))
     return usual if usual == amount else amount.normalize()
 

@@ -114,9 +114,24 @@ class Opener:
             is_open = listing.observation.total is None or ItemSet(results.items) != found
             if is_unrepaired and is_open and self._ledger.cap != len(found):
                 self._observe(listing, reading, results)
+            if self._has_lost_its_filter(listing, reading):
+                first, reason = listing.observation.first, "its later pages ignore the filter"
+                listing.update(items=first, state=State.PARTIAL, reason=reason)
         for listing in self._ledger.listings.values():
             known = places.is_results(listing.place) or listing.is_item or bool(listing.derived)
             listing.has_results = listing.has_items and (known or not places.main)
+
+    def _has_lost_its_filter(self, listing: Listing, reading: Reading) -> bool:
+        """A part of a listing cannot begin otherwise than the whole, and then go on as it does."""
+        if listing.observation.total == len(listing.items):
+            return False
+        return any(
+            route.refines
+            and route.source in self._concluded
+            and route.source.observation.first != listing.observation.first
+            and reading.later_pages & self._concluded[route.source][0].later_pages
+            for route in listing.routes
+        )
 
     def _observe(self, listing: Listing, reading: Reading, results: Results) -> None:
         found = ItemSet(results.items)

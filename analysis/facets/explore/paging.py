@@ -19,6 +19,7 @@ from linkcrawl.analysis.facets.read.view import Fetch, Group, Number, Pager, Pag
 MAX_GUESSES: Final = 3  # pages tried in a row, past one that is missing
 MAX_TAGS: Final = 5_000  # for each place; beyond it they are links of single items, not tags
 _PAGES_AT_ONCE: Final = 16
+_TELLING_PAGE: Final = 4  # results, which two listings will not share by chance
 
 
 class Step(NamedTuple):
@@ -52,6 +53,7 @@ class Reading:
     repeats: int = 0  # results that an earlier page had shown
     drifted: bool = False  # the total changed between pages
     tags: list[Group] = field(default_factory=list)
+    later_pages: set[int] = field(default_factory=set)  # a hash of each one's number and results
 
     @property
     def is_unstable(self) -> bool:
@@ -72,6 +74,7 @@ class Paging:
         self._guesses = PageGuesses()
         self._not_pagers: set[frozenset[str]] = set()  # parameters that were tried as page turns
         self._tags: dict[str, set[str | None]] = defaultdict(set)
+        self._totals: set[tuple[object, int]] = set()  # on first pages, with their wording
         self._least_page = 0  # results on a page that has another after it
 
     def begin(self, action: Open, page: PageView, lists: list[ItemList]) -> Reading:
@@ -81,6 +84,8 @@ class Paging:
         reading.page_size = len(reading.found)
         reading.ended_short = reading.page_size < self._least_page
         reading.total = self._profile.totals.of(page.numbers, reading.page_size)
+        if reading.total is not None:
+            self._totals.add((reading.total.wording, reading.total.value))
         reading.asked = {_spot(action.url), _spot(page.url)}
         if reading.found:
             self._offer(reading, page.url, page.pager, 1)
@@ -149,6 +154,8 @@ class Paging:
         reading.shown.add(lists)
         reading.repeats += len(items & reading.found)
         reading.found |= items
+        if len(items) >= _TELLING_PAGE:
+            reading.later_pages.add(hash((step.number, frozenset(items))))
         reading.ended_short |= len(items) < reading.page_size - 2
         reading.tags += filter(None, map(self._new_tags, page.groups))
         self._offer(reading, page.url, page.pager, step.number)
@@ -181,7 +188,8 @@ class Paging:
         if abs(total - first) <= max(1, DRIFT * first):
             reading.drifted |= total != first
             return True
-        if not reading.total.trusted or total <= shown:
+        is_anothers = total > first and (wording, total) in self._totals
+        if not (reading.total.trusted or is_anothers) or total <= shown:
             return True
         reading.missing = f"its pager leads to another listing, of {total:,} items"
         return False

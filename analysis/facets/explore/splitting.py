@@ -50,8 +50,11 @@ class Splitter:
             for route in listing.routes:
                 whole = route.source.observation
                 beyond = len(listing.items - whole.items) > max(2, DRIFT * len(listing.items))
-                untold = whole.total is None and whole.state is State.COMPLETE and whole.pages > 1
-                if route.filters and untold and beyond and len(listing.items) <= len(whole.items):
+                untold = whole.total is None and whole.state is State.COMPLETE
+                spare = len(whole.items) - len(listing.items)
+                # One page proves less: it may just apply a choice by default.
+                is_full = spare >= 0 if whole.pages > 1 else spare == 0
+                if route.filters and untold and beyond and is_full:
                     self._ledger.cap = len(whole.items)
         for listing in self._ledger.distinct() if self._ledger.cap else ():
             seen = listing.observation

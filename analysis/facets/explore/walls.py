@@ -7,6 +7,7 @@ from typing import Final, TypeVar
 
 from linkcrawl.analysis.facets.plan import Action, Detail, Open, Plan, Views, ask
 from linkcrawl.analysis.facets.profile.site import SiteProfile
+from linkcrawl.analysis.facets.queries import query_of
 from linkcrawl.analysis.facets.read.view import Fetch, PageView
 
 Result = TypeVar("Result")
@@ -91,6 +92,8 @@ class Watch:
             return page.fetch is Fetch.FAILED
         if action.lists:
             return not (page.says_empty or self._lists_items(page))
+        if query_of(page.url).segments[-1] != query_of(action.url).segments[-1]:
+            return True  # It was sent elsewhere, perhaps to a login page.
         examples = self._profile.items.pages.examples
         return page.is_blank and bool(examples) and not any(each.is_blank for each in examples)
 

@@ -145,14 +145,18 @@ class Inference:
         promised = next(filter(None, map(self.counts.promised, routes)), None)
         expected = seen.total if seen.total is not None and listing.has_results else promised
         found = Membership(listing, routes, items, inherited, expected, seen.state, seen.reason)
-        if seen.total is not None or promised is None or seen.state is not State.COMPLETE:
+        # The listing's own total outranks a count that may be stale, unless the site ignored it.
+        is_ignored = all(route.filters and items == route.source.items for route in routes)
+        if promised is None or seen.state is not State.COMPLETE:
+            return found
+        if seen.total is not None and not is_ignored:
             return found
         own, allowed = len(items - inherited), self._slack * promised
         if len(items) < promised - allowed:
             found.state = State.PARTIAL
             found.reason = f"the site counts {promised:,} items, but lists {len(items):,}"
         elif own > promised + allowed and listing not in self.tree.parents.values():
-            found.items, found.state = ItemSet(), State.FAILED
+            found.items, found.expected, found.state = ItemSet(), promised, State.FAILED
             found.reason = f"it shows {own:,} items where the site counts {promised:,}"
         return found
 

@@ -11,6 +11,7 @@ from linkcrawl.analysis.diff.mappings import compare_mappings
 from linkcrawl.analysis.diff.offers import offer_notes
 from linkcrawl.analysis.diff.result import Result, respelled
 from linkcrawl.analysis.diff.sight import Sight, good_urls
+from linkcrawl.analysis.facets.wide import clashing_filters
 from linkcrawl.pipelines.results import AttributeRow, MappingRow, Outcome
 from linkcrawl.pipelines.store import Crawl, Store
 
@@ -24,9 +25,10 @@ def compare(store: Store, old: Crawl, new: Crawl) -> Diff:
     attributes = store.load_attributes(new)
     earlier = store.load_attributes(old, attributes.method) if attributes else None
     if attributes and earlier and (attributes.rows or earlier.rows):
+        renamed = clashing_filters([*earlier.rows, *attributes.rows])
         diff.changes += compare_items(
-            Result(respelled(earlier, attributes, after), sights[0]),
-            Result(respelled(attributes, earlier, before), sights[1]),
+            Result(respelled(earlier, attributes, after), sights[0], renamed),
+            Result(respelled(attributes, earlier, before), sights[1], renamed),
         )
         diff.notes += [*offer_notes(diff.changes), *_made_otherwise(old, earlier, attributes)]
         compared = True

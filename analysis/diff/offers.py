@@ -27,7 +27,7 @@ _TOTALS: Final = {
 
 def meaning(attribute: str, values: set[str]) -> Hashable:
     """What values are compared by: a result may have "£1,233.00" where another has "1233.00"."""
-    if attribute in PRICES and (amount := _amount(values)):
+    if attribute in PRICES and (amount := amount_of(values)):
         return amount
     if attribute == _STOCK and (word := _stock(values)):
         return word
@@ -35,7 +35,7 @@ def meaning(attribute: str, values: set[str]) -> Hashable:
 
 
 def remark(attribute: str, was: set[str], now: set[str]) -> str:
-    if attribute == FIELDS["price"] and (old := _amount(was)) and (new := _amount(now)):
+    if attribute == FIELDS["price"] and (old := amount_of(was)) and (new := amount_of(now)):
         return f"{'up' if new > old else 'down'} {abs(new - old) / old:.1%}"
     if attribute == FIELDS["regular_price"] and not (was and now):
         return "sale ended" if was else "sale began"
@@ -58,7 +58,7 @@ def _stock_remark(before: Wait, after: Wait) -> str:
     return "back in stock" if after == Wait.NOW else "sold out"
 
 
-def _amount(values: set[str]) -> Decimal | None:
+def amount_of(values: set[str]) -> Decimal | None:
     """The amount of a single price. A band such as "$10 - $20" has none."""
     text = " ".join(values)
     return declared_amount(text) if len(NUMBER.findall(text)) == 1 else None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import Final
@@ -9,6 +10,7 @@ from urllib.parse import urldefrag
 
 from linkcrawl.analysis.diff.changes import grouped
 from linkcrawl.analysis.diff.sight import Sight
+from linkcrawl.analysis.facets.wide import with_filters_renamed
 from linkcrawl.pipelines.results import AttributeRow, Outcome
 from linkcrawl.pipelines.store import Reader
 
@@ -22,15 +24,18 @@ _UNREAD_LISTINGS: Final = {
 class Result:
     """A result saved without `values`, `complete` or `unread_items` is judged by its pages."""
 
-    def __init__(self, outcome: Outcome[AttributeRow], sight: Sight) -> None:
-        self.rows = outcome.rows
+    def __init__(
+        self, outcome: Outcome[AttributeRow], sight: Sight, renamed: Mapping[str, str]
+    ) -> None:
+        """`renamed` sets a filter's bands of prices apart from the price itself."""
+        self.rows = with_filters_renamed(outcome.rows, renamed)
         self.items = _items(outcome)
         self.values = grouped(((row.url, row.attribute), row.value) for row in self.rows)
         self.sight = sight
         self._outcome = outcome
         self._statuses = {
-            (entry["attribute"], entry["value"]): entry["status"]
-            for entry in outcome.summary.get("values", ())
+            (renamed.get(e["attribute"], e["attribute"]), e["value"]): e["status"]
+            for e in outcome.summary.get("values", ())
         }
         is_complete = outcome.summary.get("complete", True)
         self._incomplete = "" if is_complete else f"Crawl {sight.crawl} is incomplete"

@@ -28,16 +28,13 @@ class WideTable:
     ) -> None:
         self._parents = parents
         self._items: dict[str, dict[str, list[str]]] = {}
-        rows = _with_filters_apart(rows)
+        rows = with_filters_renamed(rows, clashing_filters(rows))
         lists = _lists(rows)
         for url, attribute, value, source, *_ in rows:
             is_list = source == "static" and attribute in lists
             values = self._items.setdefault(url, {}).setdefault(attribute, [])
             values += _LIST_SEPARATOR.split(value) if is_list else [value]
-        found = dict.fromkeys(row.attribute for row in rows)
-        self._attributes = list(
-            dict.fromkeys([*filter(found.__contains__, FIELDS.values()), *found])
-        )
+        self._attributes = found = in_column_order(rows)
         self._numbers = {name for name in _PRICES if name in found and self._is_numeric(name)}
 
     @property
@@ -63,16 +60,31 @@ class WideTable:
         return all(len(cell) == 1 and _DECIMAL.fullmatch(cell[0]) for cell in cells)
 
 
-def _with_filters_apart(rows: Sequence[AttributeRow]) -> Sequence[AttributeRow]:
-    """A filter's bands of prices are not the price, nor is its "In stock" the page's "InStock"."""
+def clashing_filters(rows: Sequence[AttributeRow]) -> dict[str, str]:
+    """New names for the filters that are named like a field of another meaning.
+
+    A filter's bands of prices are not the price, nor is its "In stock" the page's "InStock".
+    """
     fields = {row.attribute for row in rows if row.source == "static"} & _TYPED
     clashing = {row.attribute for row in rows if row.source != "static"} & fields
+    return {attribute: f"{attribute} (filter)" for attribute in clashing}
+
+
+def with_filters_renamed(
+    rows: Sequence[AttributeRow], names: Mapping[str, str]
+) -> list[AttributeRow]:
     return [
-        row._replace(attribute=f"{row.attribute} (filter)")
-        if row.attribute in clashing and row.source != "static"
+        row._replace(attribute=names[row.attribute])
+        if row.attribute in names and row.source != "static"
         else row
         for row in rows
     ]
+
+
+def in_column_order(rows: Iterable[AttributeRow]) -> list[str]:
+    """The rows' attributes, with the product's fields first."""
+    found = dict.fromkeys(row.attribute for row in rows)
+    return list(dict.fromkeys([*filter(found.__contains__, FIELDS.values()), *found]))
 
 
 def _column(attribute: str) -> str:

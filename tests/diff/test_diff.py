@@ -14,6 +14,7 @@ from linkcrawl.pipelines.errors import InputError
 from linkcrawl.pipelines.items import Page
 from linkcrawl.pipelines.results import AttributeRow, MappingRow, Outcome
 from linkcrawl.pipelines.store import Crawl, CrawlState, Store
+from tests.support.boutique import Boutique
 from tests.support.changes import reported_changes, true_changes
 from tests.support.crawls import crawl as crawl_site
 from tests.support.stores import at, fill, page_at
@@ -309,3 +310,18 @@ def test_the_variants_of_an_unread_item_are_unknown(store: Store) -> None:
     old = saved(store, "/1#S:Colour=Red, /1#M:Colour=Red", names=names, unread_items=[])
     new = saved(store, "/1:Colour=Red", names=names, unread_items=[at("/1")])
     assert {change.change for change in compare(store, old, new).changes} == {"unknown"}
+
+
+def test_nothing_is_removed_where_a_real_crawl_could_not_read(tmp_path: Path) -> None:
+    """One listing fails, one is barred, and a listed item's page is not found."""
+    shop, location = Boutique(), tmp_path / "shop.db"
+    with serve(shop) as base:
+        shop.crawl_twice(base, location)
+    for old, new in (1, 2), (2, 1):
+        with Store.open(location) as store:
+            found = compare(store, store.crawl(old), store.crawl(new)).changes
+        certain = [(c.change, c.attribute) for c in found if c.change != "unknown"]
+        assert certain == [("changed", "Price"), ("changed", "Availability")]
+        assert any(c.note.endswith("%") for c in found), "The price was mixed up with its band."
+        unknown = {c.old or c.new for c in found if c.change == "unknown"}
+        assert unknown >= {"Linen", "Cord", "InStock"}

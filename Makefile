@@ -23,10 +23,10 @@ lint: $(DEVELOPMENT) ## Check style, types and the direction of imports
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-install-services: $(DEVELOPMENT) ## Install PostgreSQL, PgBouncer, Redis, Chromium and Splash (Debian, as root)
+install-services: $(DEVELOPMENT) ## Install PostgreSQL, PgBouncer, Redis, Chromium, Firefox and Splash (Debian, as root)
 	.ci/install-services
 
-test-services: $(DEVELOPMENT) ## Run the tests that start those servers and the browser
+test-services: $(DEVELOPMENT) ## Run the tests that start those servers and browsers
 	$(BIN)/python -m pytest -q -n 2 -m services --junitxml=build/services.xml
 
 test-lowest: ## Run all tests on the lowest version of each dependency that pyproject.toml allows

@@ -73,6 +73,7 @@ class Outcome(Generic[Row]):
     notes: list[str] = field(default_factory=list)  # sentences for the closing summary
     summary: dict[str, Any] = field(default_factory=dict)  # JSON: figures for the report
     details: dict[str, Any] = field(default_factory=dict)  # JSON by row URL: its explanation
+    saved_at: float = field(default=0.0, compare=False)  # Unix time, if loaded from a store
 
 
 def coverage_rows(outcome: Outcome[AttributeRow]) -> list[CoverageRow]:

@@ -39,8 +39,8 @@ from linkcrawl.cli.options import ANY_FILE, INPUT_FILE, store_option
 def command(output: Path, truth: tuple[Path, ...], store: str, crawls: tuple[int, ...]) -> None:
     """Write a report of what `attributes` and `map` found, with the evidence for each result.
 
-    It has the catalogue to search and filter, the matches to accept or reject, what the crawl
-    skipped, and what changed since the crawl before.
+    It has the catalogue to search, filter and export, the matches to accept or reject, your rows
+    that have no page, what the crawl missed, and what changed since the crawl before.
 
     \b
     Examples:

@@ -13,10 +13,12 @@ from linkcrawl.pipelines.store import Crawl, Store
 from linkcrawl.report.accuracy import Truth
 from linkcrawl.report.catalogue import catalogue_data
 from linkcrawl.report.changes import changes_data
+from linkcrawl.report.coverage import coverage_data
 from linkcrawl.report.crawl import crawl_data
 from linkcrawl.report.matches import matches_data
 from linkcrawl.report.page import render_page
 from linkcrawl.report.places import places_data, records_by_zip_code
+from linkcrawl.report.records import records_data
 
 
 def default_crawls(store: Store) -> list[Crawl]:
@@ -58,9 +60,11 @@ def _views(store: Store, crawl: Crawl, truth: Truth, notes: list[str]) -> dict[s
     roles: dict[str, Collection[str]] = {}
     if attributes:
         views["catalogue"] = catalogue_data(attributes)
+        views["coverage"] = coverage_data(attributes)
         roles["Item pages"] = {row.url for row in attributes.rows}
     if mappings:
         views["matches"] = matches_data(mappings)
+        views["records"] = records_data(mappings)
         views["places"] = _places(records_by_zip_code(mappings), notes)
         roles["Matched pages"] = {row.url for row in mappings.rows if row.record_id}
         roles["Their profiles"] = {row.profile for row in mappings.rows if row.record_id}

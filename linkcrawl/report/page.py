@@ -12,20 +12,28 @@ import jinja2
 _STYLES = ("base.css", "views.css")
 _SCRIPTS = (
     "dom.js",
+    "address.js",
+    "controls.js",
+    "csv.js",
     "charts.js",
+    "catalogue-index.js",
+    "items.js",
     "catalogue.js",
     "coverage.js",
     "decisions.js",
+    "review.js",
     "evidence.js",
     "matches.js",
+    "records.js",
     "places.js",
+    "changes.js",
     "summaries.js",
     "main.js",
 )
 
 
 def render_page(crawls: list[dict[str, Any]]) -> str:
-    """The page's security policy lets it run its own script alone, and request nothing."""
+    """The page's security policy lets it run its own script alone, and request only pictures."""
     style = "\n".join(map(_asset, _STYLES))
     script = "\n".join(['"use strict";', *map(_asset, _SCRIPTS)])
     environment = jinja2.Environment(autoescape=True)

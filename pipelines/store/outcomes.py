@@ -66,6 +66,7 @@ def load_outcome(
         json.loads(saved.notes),
         json.loads(saved.summary),
         json.loads(decompress(saved.details)),
+        saved.saved_at,
     )
 
 

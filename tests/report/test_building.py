@@ -1,5 +1,7 @@
 import json
 import sys
+from itertools import pairwise
+from types import SimpleNamespace
 
 import pytest
 from selectolax.lexbor import LexborHTMLParser
@@ -7,14 +9,9 @@ from selectolax.lexbor import LexborHTMLParser
 from linkcrawl.pipelines.results import AttributeRow, MappingRow, Outcome
 from linkcrawl.pipelines.store import Store
 from linkcrawl.report.catalogue import catalogue_data
+from linkcrawl.report.matches import matches_data
 from tests.support.commands import run
-from tests.support.reports import Results
 from tests.support.stores import at, fill, page_at, stored
-
-
-@pytest.fixture(scope="module")
-def results(tmp_path_factory):
-    return Results(tmp_path_factory.mktemp("results"))
 
 
 def data_of(path):
@@ -29,24 +26,26 @@ def data(results):
 
 def test_it_covers_the_latest_crawl_of_each_job(data):
     assert list(data) == [3, 2]
-    assert dict(data[2]["types"])["Item pages"] == len(data[2]["catalogue"]["items"])
+    assert dict(data[2]["types"])["Item pages"] == len(data[2]["catalogue"]["urls"])
 
 
 def test_the_packed_catalogue_holds_every_fact(data, results):
-    values, facts, items = (data[2]["catalogue"][key] for key in ("values", "facts", "items"))
+    packed = SimpleNamespace(**data[2]["catalogue"])
     unpacked = {
-        (url, *values[facts[fact][0]])
-        for url, _, own in items
-        for fact in own
-        if facts[fact][1] != "static"
+        (url, packed.attributes[packed.attributeOfValue[value]], packed.texts[value])
+        for url, (start, end) in zip(packed.urls, pairwise(packed.starts), strict=True)
+        for value, proof in zip(
+            packed.valueOfFact[start:end], packed.proofOfFact[start:end], strict=True
+        )
+        if packed.proofs[proof][0] != "static"
     }
     assert unpacked == set(results.facts)
 
 
 def test_doubtful_matches_come_first(data):
-    rows = data[3]["matches"]["rows"]
+    rows = [match["row"] for match in data[3]["matches"]["rows"]]
     assert [row["status"] for row in rows] == sorted(row["status"] for row in rows)
-    confidences = [row["confidence"] for row in rows if row["id"]]
+    confidences = [row["confidence"] for row in rows if row["record_id"]]
     assert confidences == sorted(confidences)
 
 
@@ -105,3 +104,17 @@ def test_an_empty_mapping_adds_no_crawl_and_no_view(tmp_path):
     assert list(data_of(tmp_path / "a.html")) == [2]
     run(*report, "--crawl", 1)
     assert "matches" not in data_of(tmp_path / "a.html")[1]
+
+
+def test_variants_stand_for_their_item_and_an_item_without_values_is_listed():
+    rows = [AttributeRow(at(f"/1#{size}"), "Name", "Hat", "static", 1, "") for size in "SM"]
+    outcome = Outcome("guided", rows, summary={"names": {at("/1"): "Hat", at("/2"): "Cap"}})
+    assert catalogue_data(outcome)["urls"] == [at("/2"), at("/1#S"), at("/1#M")]
+
+
+def test_a_decision_finds_its_page_in_any_spelling_or_gets_a_row_of_its_own():
+    decisions = [[at("/ann/index.html"), "1", "accept"], [at("/gone"), "2", "reject"]]
+    ann = MappingRow(at("/ann/"), "1", "Ann", "matched", 1, "")
+    packed = matches_data(Outcome("combined", [ann], summary={"decisions": decisions}))
+    pages = [match["row"]["url"] for match in packed["rows"]]
+    assert pages == [url for url, *_ in packed["decisions"]] == [at("/ann/"), at("/gone")]

@@ -1,181 +1,244 @@
-// The recovered catalogue, searchable and filterable by the attributes found.
+// The recovered catalogue, to search, filter, sort and export.
 //
-// `values` holds [attribute, value]; `facts` holds [value's index, source, confidence, evidence];
-// `items` holds [URL, name, [fact's index, ...]].
+// Its address has q, min, max, sort, the open item, and "is.ATTRIBUTE" for each chosen value.
 
-const SOURCES = {
-  interaction: ["hidden", "hidden"],
-  static: ["plain", "on the page"],
-  both: ["plain", "page and filter"],
-};
+const FILTER_PREFIX = "is.";
 const FACET_VALUES = 8;
-const MOST_VALUES_AN_ITEM = 0.8;
 const OPEN_FACETS = 6;
-const ITEM_CHIPS = 10;
 
-class CatalogueIndex {
-  constructor({ values, facts, items }) {
-    Object.assign(this, { values, items });
-    this.valueOfFact = Int32Array.from(facts, ([value]) => value);
-    this.byAttribute = groupBy(values.keys(), (value) => values[value][0]);
-    this.chosen = new Set();
-    this.words = [];
-  }
-
-  // A name or a product code, with a value for nearly every item, is for searching instead.
-  groupsItems(values) {
-    return values.length <= Math.max(FACET_VALUES, this.items.length * MOST_VALUES_AN_ITEM);
-  }
-
-  // Values of one attribute widen the result, and attributes narrow it. A value's count is what
-  // choosing it would add, so an item that misses only its attribute counts for it too.
-  select() {
-    const groups = [...groupBy(this.chosen, (value) => this.values[value][0]).keys()];
-    const groupOf = Int32Array.from(this.values, ([attribute]) => groups.indexOf(attribute));
-    const isChosen = Uint8Array.from(this.values, (_, value) => this.chosen.has(value));
-    const metBy = new Int32Array(groups.length).fill(-1);
-    const counts = new Int32Array(this.values.length);
-    const items = [];
-    this.searched().forEach((item, position) => {
-      for (const fact of item[2]) {
-        const value = this.valueOfFact[fact];
-        if (isChosen[value]) metBy[groupOf[value]] = position;
-      }
-      const missed = metBy.findIndex((by) => by !== position);
-      if (missed < 0) items.push(item);
-      else if (missed !== metBy.findLastIndex((by) => by !== position)) return;
-      for (const fact of item[2]) {
-        const value = this.valueOfFact[fact];
-        if (missed < 0 || groupOf[value] === missed) counts[value] += 1;
-      }
-    });
-    return { items, counts };
-  }
-
-  searched() {
-    if (!this.words.length) return this.items;
-    this.itemTexts ??= this.items.map(([url, name]) => folded(`${name} ${url}`));
-    this.valueTexts ??= this.values.map(([, value]) => folded(value));
-    const tests = this.words.map((word) => {
-      const inValue = Uint8Array.from(this.valueTexts, (text) => text.includes(word));
-      return (item, i) =>
-        this.itemTexts[i].includes(word) || item[2].some((fact) => inValue[this.valueOfFact[fact]]);
-    });
-    return this.items.filter((item, i) => tests.every((test) => test(item, i)));
-  }
-}
-
-function catalogueView({ catalogue, url: site }) {
-  const { values, facts, hiddenShare, pagesRead } = catalogue;
-  if (!catalogue.items.length) {
-    return card("No attributes were found", null, notesBox(catalogue.notes, site));
+function catalogueView(crawl, address) {
+  const { catalogue, coverage, url: site } = crawl;
+  if (!catalogue.urls.length) {
+    return card("No attributes were found", null, notesBox(coverage.notes, site));
   }
   const index = new CatalogueIndex(catalogue);
-  const facetLists = new Map();
+  const facets = catalogue.facets.map((name, i) =>
+    facetList(index, address, name, i < OPEN_FACETS),
+  );
   const status = html("div.status", { role: "status" });
-  const results = html("div.card.flush.results");
+  const header = sortHeader(address, catalogue.fields);
+  const results = html("div.results");
+  // Never kept in the address: a link that someone is sent must not make their browser request.
+  let hasPictures = false;
+  let shownFilters, items, list;
 
-  function toggle(value) {
-    if (!index.chosen.delete(value)) index.chosen.add(value);
-    update();
-    document.querySelector(`input[data-value="${value}"]`)?.focus();
-  }
-
-  function facet([attribute], position) {
-    const list = html("div");
-    facetLists.set(attribute, list);
-    return html("details.facet", { open: position < OPEN_FACETS }, html("summary", attribute), list);
-  }
-
-  function option(value, counts) {
-    const checked = index.chosen.has(value);
-    const box = { type: "checkbox", checked, "data-value": value, change: () => toggle(value) };
-    return html(
-      "label",
-      html("input", box),
-      html("span.label", values[value][1]),
-      html("span.amount", number(counts[value])),
+  function show() {
+    showInputs(view, address);
+    if (shownFilters === address.without("item")) return;
+    shownFilters = address.without("item");
+    const filters = catalogueFilters(address);
+    const selection = index.select(filters);
+    items = selection.items;
+    for (const facet of facets) facet.show(selection.counts);
+    header.show(filters.sort);
+    refill(
+      status,
+      html("strong", counted(items.length, "item")),
+      removers(address, filters.chosen),
     );
+    showItems();
   }
 
-  function update() {
-    const { items, counts } = index.select();
-    for (const [attribute, list] of facetLists) {
-      const isChosen = (value) => index.chosen.has(value);
-      const offered = index.byAttribute.get(attribute).filter((v) => counts[v] || isChosen(v));
-      if (offered.length > FACET_VALUES) {
-        offered.sort((a, b) => isChosen(b) - isChosen(a) || counts[b] - counts[a]);
-      } else {
-        offered.sort((a, b) => naturalOrder(values[a][1], values[b][1]));
-      }
-      list.parentNode.hidden = !offered.length;
-      refill(list, paged(offered, (value) => option(value, counts), FACET_VALUES));
-    }
-    const remover = (value) =>
-      html("button.chip.chosen", { click: () => toggle(value) }, `${values[value].join(": ")} ×`);
-    refill(status, html("strong", counted(items.length, "item")), [...index.chosen].map(remover));
-    refill(results, items.length ? paged(items, itemRow) : emptyState("No item fits."));
+  function showItems() {
+    list = paged(items, row);
+    refill(results, items.length ? list : emptyState("No item fits."));
   }
 
-  function itemRow([url, name, ownFacts]) {
-    const chip = (fact) => {
-      const [attribute, value] = values[facts[fact][0]];
-      const tone = SOURCES[facts[fact][1]][0];
-      return html(`span.chip.${tone}`, html("small", clipped(attribute, 24)), clipped(value, 40));
-    };
-    const shown = ownFacts.filter((fact) => values[facts[fact][0]][1] !== name);
-    const body = html("div.item-body");
-    return html(
-      "details.item",
-      { toggle: () => refill(body, html("p", link(url)), factTable(ownFacts)) },
-      html(
-        "summary",
-        html("strong", name || shortUrl(url, site)),
-        html(
-          "span.chips",
-          shown.slice(0, ITEM_CHIPS).map(chip),
-          shown.length > ITEM_CHIPS && html("small", `+${shown.length - ITEM_CHIPS} more`),
-        ),
-      ),
-      body,
+  function row(item) {
+    const url = index.urls[item];
+    const isOpen = url === address.get("item");
+    const details = itemRow(index, item, { site, isOpen, hasPicture: hasPictures });
+    details.firstChild.addEventListener("click", () =>
+      address.amend({ item: details.open ? "" : url }),
     );
+    return details;
   }
 
-  function factTable(ownFacts) {
-    const row = (fact) => {
-      const [value, source, confidence, evidence] = facts[fact];
-      const proof = html("span.muted", linkified(evidence, site));
-      return [...values[value], badge(...SOURCES[source]), percent(confidence), proof];
-    };
-    return table(["Attribute", "Value", "Source", "Confidence", "Evidence"], ownFacts.map(row));
+  function reveal() {
+    const position = address.get("item")
+      ? items.indexOf(index.urls.indexOf(address.get("item")))
+      : -1;
+    if (position < 0) return;
+    const details = list.showThrough(position);
+    details.open = true;
+    details.scrollIntoView({ block: "nearest" });
   }
 
+  function togglePictures({ target }) {
+    hasPictures = !hasPictures;
+    target.textContent = hasPictures ? "Hide pictures" : "Load pictures";
+    showItems();
+  }
+
+  const search = searchBox(address, "Search names and values");
+  search.addEventListener("focus", () => setTimeout(() => index.prepareSearch()));
+  const toolbar = html(
+    "div.toolbar",
+    search,
+    catalogue.fields.image &&
+      html("button.pictures", { click: togglePictures, title: "From the shop" }, "Load pictures"),
+    exportButton("catalogue.csv", () => index.wideTable(items)),
+  );
   const filters = html(
     "details.card.filters",
-    { open: matchMedia("(min-width: 800px)").matches },
+    { open: isWide() },
     html("summary", "Filter"),
-    [...index.byAttribute].filter(([, own]) => index.groupsItems(own)).map(facet),
+    catalogue.prices.some((price) => price !== null) && priceRange(address),
+    facets,
   );
-  const search = searchBox("Search names and values", (words) => {
-    index.words = words;
-    update();
-  });
-  const legend = html(
-    "p.note.legend",
-    html("span.chip.hidden", "hidden"),
-    pagesRead ? " known only from filters. " : " known from filters; item pages unread. ",
-    html("span.chip.plain", "on the page"),
-    " stated by the item's own page. Open an item for the evidence.",
-  );
-  update();
-  return html(
+  const view = html(
     "div",
-    tiles([
-      ["items", number(catalogue.items.length)],
-      ["attributes", number(index.byAttribute.size)],
-      ["values found", number(catalogue.found)],
-      hiddenShare != null && ["of filter values are hidden", `${Math.round(hiddenShare * 100)}%`],
-    ]),
-    html("div.split.narrow-left", filters, html("div", search, status, legend, results)),
+    coverage.complete === false && incompleteWarning(crawl),
+    catalogueTiles(catalogue),
+    html(
+      "div.split.narrow-left",
+      filters,
+      html(
+        "div",
+        toolbar,
+        status,
+        sourcesLegend(catalogue),
+        html("div.card.flush", header, results),
+      ),
+    ),
+  );
+  return Object.assign(view, { show, reveal });
+}
+
+function catalogueFilters(address) {
+  const names = [...address.query.keys()].filter((name) => name.startsWith(FILTER_PREFIX));
+  const bound = (name, otherwise) => {
+    const amount = parseFloat(address.get(name).replace(",", "."));
+    return Number.isNaN(amount) ? otherwise : amount;
+  };
+  return {
+    chosen: new Map(names.map((n) => [n.slice(FILTER_PREFIX.length), address.query.getAll(n)])),
+    search: address.get("q"),
+    least: bound("min", -Infinity),
+    most: bound("max", Infinity),
+    sort: address.get("sort") || "name",
+  };
+}
+
+function toggleValue(address, attribute, text) {
+  const texts = new Set(address.query.getAll(FILTER_PREFIX + attribute));
+  if (!texts.delete(text)) texts.add(text);
+  address.go({ [FILTER_PREFIX + attribute]: [...texts], item: "" });
+}
+
+function removers(address, chosen) {
+  const remover = (attribute, text) => {
+    const click = () => toggleValue(address, attribute, text);
+    return html("button.chip.chosen", { click }, `${attribute}: ${text} ×`);
+  };
+  return [...chosen].map(([attribute, texts]) => texts.map((text) => remover(attribute, text)));
+}
+
+function facetList(index, address, attribute, open) {
+  const list = html("div");
+  const facet = html("details.facet", { open }, html("summary", attribute), list);
+  const isChosen = (value) => address.query.has(FILTER_PREFIX + attribute, index.texts[value]);
+
+  function option(value, count) {
+    const change = () => {
+      toggleValue(address, attribute, index.texts[value]);
+      list.querySelector(`input[data-value="${value}"]`)?.focus();
+    };
+    return html(
+      "label",
+      html("input", { type: "checkbox", checked: isChosen(value), "data-value": value, change }),
+      html("span.label", clipped(index.texts[value], 80)),
+      html("span.amount", number(count)),
+    );
+  }
+
+  // A short list stands in its natural order, as sizes and bands do, and a long one by count.
+  function show(counts) {
+    const values = index.facetValues.get(attribute);
+    const chosen = new Set(
+      address.query.has(FILTER_PREFIX + attribute) ? values.filter(isChosen) : [],
+    );
+    const offered = values.filter((value) => counts[value] || chosen.has(value));
+    const byName = (a, b) => naturalOrder(index.texts[a], index.texts[b]);
+    const byCount = (a, b) => chosen.has(b) - chosen.has(a) || counts[b] - counts[a];
+    offered.sort(offered.length > FACET_VALUES ? byCount : byName);
+    facet.hidden = !offered.length;
+    facet.open ||= chosen.size > 0;
+    refill(
+      list,
+      paged(offered, (value) => option(value, counts[value]), FACET_VALUES),
+    );
+  }
+  return Object.assign(facet, { show });
+}
+
+function priceRange(address) {
+  const bound = (name, label, placeholder) =>
+    textInput("input", address, name, { inputmode: "decimal", "aria-label": label, placeholder });
+  const bounds = [bound("min", "Lowest price", "from"), "–", bound("max", "Highest price", "to")];
+  return html(
+    "details.facet",
+    { open: true },
+    html("summary", "Price range"),
+    html("div.range", bounds),
+  );
+}
+
+function sortHeader(address, fields) {
+  const columns = [
+    ["name", "Name"],
+    fields.price && ["price", "Price"],
+    fields.availability && ["stock", "Stock"],
+  ];
+  const buttons = columns.filter(Boolean).map(([key, label]) => {
+    const click = () => {
+      const isAscending = (address.get("sort") || "name") === key;
+      address.go({ sort: isAscending ? `-${key}` : key, item: "" });
+    };
+    return [key, label, html(`button.${key}`, { click, title: `Sort by ${key}` })];
+  });
+  function show(sort) {
+    for (const [key, label, button] of buttons) {
+      const arrow = { [key]: " ↑", [`-${key}`]: " ↓" }[sort] ?? "";
+      button.textContent = label + arrow;
+      button.ariaPressed = Boolean(arrow);
+    }
+  }
+  return Object.assign(
+    html(
+      "div.sorting",
+      buttons.map(([, , button]) => button),
+    ),
+    { show },
+  );
+}
+
+function catalogueTiles({ urls, attributes, valueOfFact, hiddenShare }) {
+  return tiles([
+    ["items", number(urls.length)],
+    ["attributes", number(attributes.length)],
+    ["values found", number(valueOfFact.length)],
+    hiddenShare != null && ["of filter values are hidden", `${Math.round(hiddenShare * 100)}%`],
+  ]);
+}
+
+function sourcesLegend({ pagesRead }) {
+  const sources = [
+    html("span.chip.hidden", "hidden"),
+    " known only from filters. ",
+    html("span.chip.plain", "on the page"),
+    " stated by the item's own page.",
+  ];
+  const unread = "The items' own pages were not read, so these values are from listings.";
+  return html("p.note.legend", pagesRead ? sources : unread, " Open an item for the evidence.");
+}
+
+function incompleteWarning(crawl) {
+  const coverage = html("a", { href: Address.of(crawl, "coverage").href }, "Coverage");
+  return html(
+    "p.banner.warn",
+    "This catalogue is incomplete. ",
+    coverage,
+    " says what is missing.",
   );
 }

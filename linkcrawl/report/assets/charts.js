@@ -9,7 +9,12 @@ function meter(share, tone = "plain") {
 }
 
 function barRow(label, share, amount, tone) {
-  return html("div.bar", html("span.label", label), meter(share, tone), html("span.amount", amount));
+  return html(
+    "div.bar",
+    html("span.label", label),
+    meter(share, tone),
+    html("span.amount", amount),
+  );
 }
 
 // `counts` is a list of [label, count].
@@ -55,7 +60,10 @@ function lineChart({ series, xLabel, yMost, yFormat }) {
   const label = `${series.map((each) => each.name).join(" and ")} by ${xLabel}`;
   return html(
     "figure",
-    html("figcaption", series.map(({ name }, i) => html(`span.key.series-${i}`, name))),
+    html(
+      "figcaption",
+      series.map(({ name }, i) => html(`span.key.series-${i}`, name)),
+    ),
     svg(
       "svg.chart",
       { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": label },

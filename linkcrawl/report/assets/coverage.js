@@ -1,125 +1,127 @@
 // How complete the catalogue is, and how the site's categories and filters hang together.
 
-const TREE = { row: 22, column: 240, margin: 12, label: 20, leafLabel: 44, values: 10, rows: 300 };
+// Each status's tone and words. The first two mean that the value was read to its end.
+const COVERAGE_STATUSES = {
+  complete: ["good", "complete"],
+  unverified: ["plain", "no count to check"],
+  unchecked: ["plain", "not checked"],
+  partial: ["warn", "read in part"],
+  barred: ["bad", "barred"],
+  failed: ["bad", "failed"],
+};
+const TREE_VALUES = 12;
 
-function coverageView({ catalogue, url: site }) {
-  const { coverage, progress } = catalogue;
+const toneOfValue = ({ status }) => COVERAGE_STATUSES[status][0];
+const isShortValue = (value) => ["warn", "bad"].includes(toneOfValue(value));
+
+function coverageView(crawl) {
+  const { values, progress, notes } = crawl.coverage;
   const series = [{ name: "Values found", points: progress }];
+  const attributes = [...groupBy(values, (value) => value.attribute)];
   return html(
     "div",
-    notesBox(catalogue.notes, site),
-    html(
-      "div.columns",
-      card(
-        "Coverage",
-        "Items found under each filter, against the count that the site itself shows.",
-        paged([...groupBy(coverage, (entry) => entry.attribute)], attributeCoverage),
-      ),
-      progress.length > 0 &&
+    coverageVerdict(crawl),
+    notesBox(crawl.coverage.complete == null ? notes : notes.slice(1), crawl.url),
+    values.length > 0 && [
+      html(
+        "div.split.narrow-right",
         card(
-          "Values found as the crawl went on",
-          "A flat stretch is pages that told nothing new.",
-          lineChart({ series, xLabel: "Listing pages fetched" }),
+          "Coverage",
+          "Open a filter for the items found under each value, against the site's own count.",
+          paged(attributes, (each) => attributeCoverage(...each, crawl.url)),
         ),
-    ),
-    card(
-      "Categories and drill-down",
-      "A filter that is offered only inside another hangs from it. Numbers are items.",
-      html("div.scroll", treeDrawing(filterTree(coverage, catalogue.items.length))),
-    ),
+        progress.length > 1 &&
+          card(
+            "Values found as the crawl went on",
+            "A flat stretch is pages that told nothing new.",
+            lineChart({ series, xLabel: "Listing pages fetched" }),
+          ),
+      ),
+      card(
+        "Categories and drill-down",
+        "A filter that is offered only inside another hangs from it. Numbers are items.",
+        filterTree(crawl),
+      ),
+    ],
   );
 }
 
-function attributeCoverage([attribute, entries]) {
-  const sum = (list, amount) => list.reduce((total, entry) => total + amount(entry), 0);
-  const checkable = entries.filter((entry) => entry.shown != null);
-  const shown = sum(checkable, (entry) => entry.shown);
-  const found = sum(checkable, (entry) => Math.min(entry.found, entry.shown));
-  const most = entries.reduce((best, entry) => Math.max(best, entry.found), 1);
-  const unread = entries.filter((entry) => !entry.complete).length;
-  const row = (label, found, shown) =>
-    barRow(
-      label,
-      shown ? found / shown : 1,
-      `${number(found)} of ${number(shown)}`,
-      found < shown ? "warn" : "good",
-    );
-  const valueRow = (entry) => {
-    const label = [link(entry.listing ?? "", entry.value), !entry.complete && " (read in part)"];
-    if (entry.shown != null) return row(label, entry.found, entry.shown);
-    return barRow(label, entry.found / most, number(entry.found));
-  };
-  const remark = unread ? `${counted(unread, "listing")} read in part` : "all listings read";
-  const summary = checkable.length
-    ? row(attribute, found, shown)
-    : html("div.bar", html("span.label", attribute), html("span.note", `No counts shown; ${remark}`));
-  return html("details.coverage", html("summary", summary), paged(entries, valueRow, 20));
+// A result with a verdict has it as its first note.
+function coverageVerdict({ id, url: site, coverage: { complete, method, notes } }) {
+  if (complete != null) {
+    return html(`p.banner.${complete ? "good" : "warn"}`, linkified(notes[0] ?? "", site));
+  }
+  const maker =
+    method === "paper" ? "The paper's method" : "The earlier version that saved this result";
+  return html(
+    "p.banner.plain",
+    `${maker} did not list the values that it could not read, so some may be missing. `,
+    html("code", `linkcrawl attributes --crawl ${id}`),
+    " checks them.",
+  );
 }
 
-function filterTree(coverage, items) {
+// It counts values, not items: a value that was not read may have any number of items.
+function attributeCoverage(attribute, values, site) {
+  const short = values.filter(isShortValue);
+  const tones = new Set(values.map(toneOfValue));
+  const tone = ["bad", "warn", "plain", "good"].find((each) => tones.has(each));
+  const read = values.length - short.length;
+  const amount = values.every(({ value }) => value)
+    ? `${number(read)} of ${counted(values.length, "value")}`
+    : "values unknown";
+  const summary = barRow(attribute, read / values.length, amount, tone);
+  const ordered = [...short, ...values.filter((value) => !isShortValue(value))];
+  const rows = () => paged(ordered, (value) => valueCoverage(value, site), 20);
+  return disclosure("details.fold", summary, rows, { open: short.length > 0 });
+}
+
+function valueCoverage({ value, listing, found, expected, status, reason }, site) {
+  const total = expected ?? (isShortValue({ status }) ? "?" : null);
+  return html(
+    "div.value",
+    html("span.label", link(listing ?? "", value || "Its values")),
+    badge(...COVERAGE_STATUSES[status]),
+    html(
+      "span.amount",
+      total === null ? counted(found, "item") : `${number(found)} of ${number(total)}`,
+    ),
+    reason && html("small", linkified(reason, site)),
+  );
+}
+
+function filterTree(crawl) {
+  const [catalogue, renamed] = [
+    Address.of(crawl, "catalogue"),
+    new Map(crawl.catalogue.renamedFilters),
+  ];
   const key = (attribute, value) => JSON.stringify([attribute, value]);
-  const known = new Set(coverage.map((entry) => key(entry.attribute, entry.value)));
-  const children = groupBy(coverage, (entry) => {
+  const named = crawl.coverage.values.filter(({ value }) => value);
+  const known = new Set(named.map(({ attribute, value }) => key(attribute, value)));
+  const children = groupBy(named, (entry) => {
     const parent = key(entry.parent_attribute, entry.parent);
     return known.has(parent) ? parent : "";
   });
-  function valueNodes(entries) {
-    const weight = (entry) => children.has(key(entry.attribute, entry.value));
-    const ranked = entries.toSorted((a, b) => weight(b) - weight(a) || b.found - a.found);
-    const nodes = ranked.slice(0, TREE.values).map((entry) => ({
-      label: entry.value,
-      count: entry.found,
-      children: below(key(entry.attribute, entry.value), entry.attribute),
-    }));
-    const left = ranked.length - nodes.length;
-    return left ? [...nodes, { label: `${number(left)} more`, rest: true, children: [] }] : nodes;
+
+  function branch(entry) {
+    const { attribute, value, found } = entry;
+    const facet = FILTER_PREFIX + (renamed.get(attribute) ?? attribute);
+    const href = found > 0 && catalogue.linkTo({ [facet]: value });
+    const count = isShortValue(entry) ? badge(...COVERAGE_STATUSES[entry.status]) : number(found);
+    const label = [html(href ? "a" : "span", { href }, value), " ", html("small", count)];
+    return html("div.branch", label, below(key(attribute, value), attribute));
   }
+
   function below(parent, parentAttribute) {
     const entries = children.get(parent) ?? [];
-    children.delete(parent);
-    return [...groupBy(entries, (entry) => entry.attribute)].flatMap(([attribute, group]) => {
-      const nodes = valueNodes(group);
-      if (attribute === parentAttribute) return nodes;
-      return [{ label: attribute, isAttribute: true, children: nodes }];
+    children.delete(parent); // Two branches may have a value of one name, even one inside the other.
+    const isFork = ({ attribute, value }) => children.has(key(attribute, value));
+    return [...groupBy(entries, (entry) => entry.attribute)].map(([attribute, group]) => {
+      group.sort((a, b) => isFork(b) - isFork(a) || b.found - a.found);
+      const branches = paged(group, branch, TREE_VALUES);
+      if (attribute === parentAttribute) return branches;
+      return html("div.limb", html("strong", attribute), branches);
     });
   }
-  return { label: "All items", count: items, children: below("") };
-}
-
-// An indented tree with one row for each leaf. A parent stands level with its first child.
-function treeDrawing(root) {
-  const edges = [];
-  const marks = [];
-  let rows = 0;
-  let deepest = 0;
-  function place(node, depth) {
-    const x = TREE.margin + depth * TREE.column;
-    const y = TREE.margin + rows * TREE.row;
-    deepest = Math.max(deepest, depth);
-    if (!node.children.length) rows += 1;
-    for (const child of node.children) {
-      if (rows >= TREE.rows) break;
-      const [childX, childY] = place(child, depth + 1);
-      const turn = childX - 22;
-      const path = childY === y ? `M${x} ${y}` : `M${turn} ${y}V${childY - 8}q0 8 8 8`;
-      edges.push(svg("path.edge", { d: `${path}H${childX}` }));
-    }
-    if (node.isAttribute) rows += 0.4;
-    const radius = node.count == null ? 3 : 2.5 + 6 * Math.sqrt(node.count / (root.count || 1));
-    const label = svg(
-      "text",
-      { x: x + 13, y: y + 4 },
-      `\u00a0${clipped(node.label, node.children.length ? TREE.label : TREE.leafLabel)}\u00a0`,
-      node.count != null && svg("tspan", `(${number(node.count)})\u00a0`),
-    );
-    const kind = node.isAttribute ? "attribute" : node.rest ? "rest" : "value";
-    const dot = svg("circle", { cx: x, cy: y, r: radius });
-    marks.push(svg(`g.${kind}`, svg("title", node.label), dot, label));
-    return [x, y];
-  }
-  place(root, 0);
-  const width = (deepest + 1.7) * TREE.column;
-  const height = rows * TREE.row + TREE.margin;
-  const label = "The tree of categories and filters";
-  return svg("svg.tree", { width, height, role: "img", "aria-label": label }, edges, marks);
+  return html("div.tree", below(""));
 }

@@ -40,7 +40,8 @@ const number = (value) => value.toLocaleString("en");
 const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 // Rounded down, so that 100% means all.
 const percent = (share) => `${Math.floor(share * 100 + 1e-9)}%`;
-const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+const isWide = () => matchMedia("(min-width: 800px)").matches;
+const isWebUrl = (url) => /^https?:\/\//i.test(url);
 const naturalOrder = new Intl.Collator("en", { numeric: true }).compare;
 const clipped = (text, length) => (text.length > length ? `${text.slice(0, length - 1)}…` : text);
 
@@ -61,7 +62,7 @@ function shortUrl(url, site) {
 }
 
 function link(url, text = url) {
-  if (!/^https?:\/\//i.test(url)) return html("span", text);
+  if (!isWebUrl(url)) return html("span", text);
   return html("a", { href: url, title: url, target: "_blank", rel: "noopener noreferrer" }, text);
 }
 
@@ -71,6 +72,8 @@ function linkified(text, site) {
 }
 
 const badge = (tone, text) => html(`span.badge.${tone}`, text);
+const chip = (tone, name, text) =>
+  html(`span.chip.${tone}`, html("small", clipped(name, 24)), clipped(text, 50));
 const emptyState = (text) => html("p.empty", text);
 
 function card(title, note, ...content) {
@@ -84,7 +87,10 @@ function tiles(figures) {
 
 function notesBox(notes, site) {
   if (!notes.length) return null;
-  return html("ul.notes", notes.map((note) => html("li", linkified(note, site))));
+  return html(
+    "ul.notes",
+    notes.map((note) => html("li", linkified(note, site))),
+  );
 }
 
 // On a phone each row becomes a block, and its cells take their labels from data-label.
@@ -92,8 +98,17 @@ function table(headers, rows) {
   const cell = (content, i) => html("td", { "data-label": headers[i] }, content);
   return html(
     "table",
-    html("thead", html("tr", headers.map((header) => html("th", header)))),
-    html("tbody", rows.map((row) => html("tr", row.map(cell)))),
+    html(
+      "thead",
+      html(
+        "tr",
+        headers.map((header) => html("th", header)),
+      ),
+    ),
+    html(
+      "tbody",
+      rows.map((row) => html("tr", row.map(cell))),
+    ),
   );
 }
 
@@ -104,7 +119,9 @@ function paged(entries, render, size = PAGE_SIZE) {
   function showThrough(index) {
     while (list.children.length <= Math.min(index, entries.length - 1)) {
       const start = list.children.length;
-      list.append(...entries.slice(start, start + size).map((entry, i) => render(entry, start + i)));
+      list.append(
+        ...Array.from(entries.slice(start, start + size), (e, i) => render(e, start + i)),
+      );
     }
     const left = entries.length - list.children.length;
     button.hidden = !left;
@@ -115,7 +132,10 @@ function paged(entries, render, size = PAGE_SIZE) {
   return Object.assign(html("div.paged", list, button), { showThrough });
 }
 
-function searchBox(label, onSearch) {
-  const input = (event) => onSearch(folded(event.target.value).split(/\s+/).filter(Boolean));
-  return html("input.search", { type: "search", placeholder: label, "aria-label": label, input });
+// A <details> whose content is built only when it is first opened.
+function disclosure(selector, summary, content, { open = false } = {}) {
+  const body = html("div.body");
+  const fill = () => body.hasChildNodes() || refill(body, content());
+  if (open) fill();
+  return html(selector, { open, toggle: fill }, html("summary", { click: fill }, summary), body);
 }

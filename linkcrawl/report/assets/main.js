@@ -1,9 +1,10 @@
-// The masthead, and which view is on show. The address after "#" is CRAWL/VIEW.
+// The masthead, and which view is on show.
 
 const VIEWS = [
   ["catalogue", "Catalogue", (crawl) => crawl.catalogue, catalogueView],
-  ["coverage", "Coverage", (crawl) => crawl.catalogue?.coverage.length, coverageView],
+  ["coverage", "Coverage", (crawl) => crawl.coverage, coverageView],
   ["matches", "Matches", (crawl) => crawl.matches, matchesView],
+  ["records", "Records", (crawl) => crawl.records, recordsView],
   ["places", "Places", (crawl) => crawl.places, placesView],
   ["accuracy", "Accuracy", (crawl) => crawl.accuracy, accuracyView],
   ["changes", "Changes", (crawl) => crawl.changes, changesView],
@@ -11,20 +12,30 @@ const VIEWS = [
 ];
 
 const crawls = JSON.parse(document.getElementById("data").textContent);
-// A view is built once, so that its filters are still set when the reader comes back.
+// By path. A view is built once, and its `show` follows its address from then on.
 const builtViews = new Map();
-let shownView;
+let shownView, shownPath;
 
 function showAddressedView() {
-  const [id, name] = location.hash.slice(1).split("/");
+  const { path, query } = Address.inLocation();
+  const [id, name] = path.split("/");
   const crawl = crawls.find((each) => `${each.id}` === id) ?? crawls[0];
   const views = VIEWS.filter(([, , applies]) => applies(crawl));
   const [viewName, , , render] = views.find(([each]) => each === name) ?? views[0];
-  const key = `${crawl.id}/${viewName}`;
-  if (!builtViews.has(key)) builtViews.set(key, render(crawl));
-  shownView = builtViews.get(key);
-  refill(document.getElementById("masthead"), masthead(crawl, views, viewName));
-  refill(document.getElementById("view"), shownView);
+  const address = Address.of(crawl, viewName);
+  address.read(query);
+  if (!builtViews.has(address.path)) builtViews.set(address.path, render(crawl, address));
+  if (address.path !== shownPath) {
+    [shownView, shownPath] = [builtViews.get(address.path), address.path];
+    refill(document.getElementById("masthead"), masthead(crawl, views, viewName));
+    refill(document.getElementById("view"), shownView);
+  }
+  address.onChange = () => {
+    document.querySelector("nav.views [aria-current]").href = address.href;
+    shownView.show?.();
+  };
+  address.onChange();
+  shownView.reveal?.();
 }
 
 function crawlLabel(crawl) {
@@ -34,8 +45,8 @@ function crawlLabel(crawl) {
 }
 
 function masthead(crawl, views, viewName) {
-  const tab = (address, label, isCurrent) =>
-    html("a", { href: `#${address}`, "aria-current": isCurrent && "page" }, label);
+  const tab = (href, label, isCurrent) =>
+    html("a", { href, "aria-current": isCurrent && "page" }, label);
   return html(
     "div",
     html(
@@ -45,7 +56,7 @@ function masthead(crawl, views, viewName) {
         html(
           "nav.crawls",
           { "aria-label": "Crawls" },
-          crawls.map((each) => tab(each.id, crawlLabel(each), each === crawl)),
+          crawls.map((each) => tab(`#${each.id}`, crawlLabel(each), each === crawl)),
         ),
     ),
     html("h1", crawl.title),
@@ -59,16 +70,17 @@ function masthead(crawl, views, viewName) {
     html(
       "nav.views",
       { "aria-label": "Views" },
-      views.map(([name, label]) => tab(`${crawl.id}/${name}`, label, name === viewName)),
+      views.map(([name, label]) => tab(Address.of(crawl, name).href, label, name === viewName)),
     ),
   );
 }
 
 addEventListener("hashchange", showAddressedView);
+addEventListener("storage", () => shownView.show?.()); // Another tab has decided something.
 addEventListener("keydown", (event) => {
   const isTyping = event.target.matches("input, select");
   if (isTyping && (event.key === "Escape" || event.key === "Enter")) event.target.blur();
   if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (shownView.onKey?.(event.key)) event.preventDefault();
+  if (shownView.onKey?.(event)) event.preventDefault();
 });
 showAddressedView();

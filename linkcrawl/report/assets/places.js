@@ -21,7 +21,7 @@ function placesView({ places }) {
     barRow([`${name} `, html("small", zip)], records.length / most, number(records.length));
   const label = "A map of the extracted ZIP codes";
   return html(
-    "div.split.narrow-right",
+    "div.places.split.narrow-right",
     card(
       "Where the matched pages point",
       "Each circle is a ZIP code found on the pages, larger for more records.",

@@ -28,5 +28,5 @@ def crawl_first(options: CrawlOptions, location: str) -> int:
     """Crawl, say how it went, and give the crawl's id."""
     with progress_display() as progress, linkcrawl.Store(location, progress=progress) as store:
         summary = store.crawl(options)
-    say(*summary.lines())
+    say(*summary.lines(), "")
     return summary.crawl_id

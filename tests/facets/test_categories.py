@@ -76,3 +76,18 @@ def test_a_page_of_the_menu_may_be_an_index_although_it_only_adds_a_parameter(tm
         ("Tags", "wool"): paths(ODD),
         ("Tags", "felt"): paths(EVEN),
     }
+
+
+def test_a_category_that_only_its_siblings_name(tmp_path):
+    """The home page says "More" over each shelf, and every page links back to it."""
+    siblings = (
+        '<p><a href="/">Home</a></p><div><a href="/c/1">Felt</a><a href="/c/2">Straw</a></div>'
+    )
+    pages = {
+        "/": cards([1, 2, 3, 4]) + '<div><a href="/c/1">More</a><a href="/c/2">More</a></div>',
+        "/c/1": siblings + cards(ODD),
+        "/c/2": siblings + cards(EVEN),
+        **ITEM_PAGES,
+    }
+    values = {value: items for (_, value), items in found(tmp_path, pages).items()}
+    assert values == {"Felt": paths(ODD), "Straw": paths(EVEN)}

@@ -69,12 +69,13 @@ def test_a_full_page_with_neither_pager_nor_count_may_have_another(tmp_path):
     assert all(page.status == 200 for page in fetched)
 
 
+@pytest.mark.parametrize("maker_of", [lambda n: n % 3, lambda n: 0 if n < 9 else n % 2 + 1])
 @pytest.mark.parametrize("row", ["<td>{hat}<td>{maker}", "<td>{maker}<td>{hat}"])
-def test_a_row_links_its_item_and_its_maker_in_the_same_markup(tmp_path, row):
+def test_a_row_links_its_item_and_its_maker_in_the_same_markup(tmp_path, row, maker_of):
     def table(numbers):
         hat, maker = '<a href="/p/{0}">Hat {0}</a>', '<a href="/maker/{1}">Maker {1}</a>'
         cells = f"<tr>{row.format(hat=hat, maker=maker)}<td>felt"
-        return f"{COLOURS}<table>{''.join(cells.format(n, n % 3) for n in numbers)}</table>"
+        return f"{COLOURS}<table>{''.join(cells.format(n, maker_of(n)) for n in numbers)}</table>"
 
     pages = {path: table(numbers) for path, numbers in LISTINGS.items()}
     pages |= {f"/maker/{n}": f"<h1>Maker {n}</h1>" for n in range(3)}

@@ -47,7 +47,7 @@ class Usage(NamedTuple):
     stderr: str
 
 
-def speedup(key: str, *, ours: float, peer: float, at_least: float, work: str) -> Figure:
+def speedup(key: str, *, ours: float, peer: float, at_least: float | None, work: str) -> Figure:
     """The figure for two CPU times, in seconds, on the same work."""
     return Figure(key, peer / ours, "×", f"{work}: {ours:.3g} s against {peer:.3g} s", at_least)
 

@@ -1,24 +1,23 @@
-"""A whole crawl, fetched, parsed and stored, against what users would write instead.
+"""`linkcrawl crawl site` against lean crawlers that store the same links.
 
-Each crawler runs in a fresh process against a server on loopback, whose own time is not counted.
-Its time is the CPU time of all its threads, from after its imports and the creation of its empty
-database until the last commit. The two quick ones run three times in turn, and their medians
-count. All that store links must store the same distinct pairs of source and target.
+Each runs as a fresh process against a server on loopback, whose own time is not counted. Its time
+is the CPU time of the whole process, imports included. They take three turns each, and their
+medians count. All must store the same distinct pairs of source and target.
 
 On saved real pages, where far fewer links repeat:
 
-    python -m benchmarks.speed.crawl FOLDER
+    python -m benchmarks.speed.crawl FILE.warc.gz...
 
-serves the HTML pages of each WARC file in the folder on loopback, with links to the archive's
-commonest host pointed there too. The crawl starts at an added index of them and goes one link
-deep, so both sides fetch the same pages, and no other host is ever asked.
+serves the HTML pages of each archive on loopback, with links to its commonest host pointed there
+too. The crawl starts at an added index of them and goes one link deep, so all fetch the same pages,
+and no other host is ever asked.
 """
 
 from __future__ import annotations
 
+import re
 import sqlite3
 import statistics
-import subprocess
 import sys
 import tempfile
 from collections import Counter
@@ -29,15 +28,18 @@ from pathlib import Path
 
 from warcio import ArchiveIterator
 
-from benchmarks.measuring import Figure, markdown, speedup
+from benchmarks.measuring import LINKCRAWL, Figure, markdown, measured, speedup
+from benchmarks.speed import crawlers
 from benchmarks.speed.listings import listing_pages
 from linkcrawl.demo.server import Request, Response, serve
 from linkcrawl.pipelines import urls
 
-PAGES = 600
+PAGES = 2_000
+_PEERS = {"lean": 1.2, "tuned": None, "crawlberg": None}  # with the speed-up that is aimed at
 _REPEATS = 3
 _NO_DEPTH_LIMIT = 10  # No listing is this far from the start.
 _UNLABELLED_HTML = {"content-type": "text/html"}  # Each page names its own encoding.
+_META_REFRESH = re.compile(rb"http-equiv\s*=\s*.?refresh", re.IGNORECASE)
 
 
 class _Contest:
@@ -51,46 +53,41 @@ class _Contest:
         body = self._pages.get(request.url.removeprefix(request.base))
         return Response.not_found() if body is None else Response(body, 200, _UNLABELLED_HTML)
 
-    def seconds(self, name: str, base: str, depth: int) -> float:
-        for stale in self._workdir.glob(f"{name}.db*"):
-            stale.unlink()
-        command = [sys.executable, "-m", "benchmarks.speed.crawlers", name]
-        command += [str(self._workdir / f"{name}.db"), str(depth)]
-        addresses = "\n".join(base + path for path in self._pages)
-        done = subprocess.run(
-            command, input=addresses, stdout=subprocess.PIPE, text=True, check=True
-        )
-        return float(done.stdout.split()[-1])
-
-    def ours_and_bare(self, base: str, depth: int) -> tuple[float, float]:
-        names = ("linkcrawl", "bare")
-        rounds = [[self.seconds(name, base, depth) for name in names] for _ in range(_REPEATS)]
-        ours, bare = map(statistics.median, zip(*rounds, strict=True))
-        return ours, bare
+    def seconds(self, base: str, depth: int) -> dict[str, float]:
+        names, start = ("linkcrawl", *_PEERS), base + next(iter(self._pages))
+        turns = [[self._run(name, start, str(depth)) for name in names] for _ in range(_REPEATS)]
+        return dict(zip(names, map(statistics.median, zip(*turns, strict=True)), strict=True))
 
     def pairs(self, name: str) -> set[tuple[str, str]]:
         with closing(sqlite3.connect(self._workdir / f"{name}.db")) as connection:
             return set(connection.execute("SELECT source, target FROM links"))
 
+    def _run(self, name: str, start: str, depth: str) -> float:
+        for stale in self._workdir.glob(f"{name}.db*"):
+            stale.unlink()
+        store = self._workdir / f"{name}.db"
+        if name == "linkcrawl":
+            flags = ["--depth", depth, "--delay", "0", "--store", store]
+            return measured([*LINKCRAWL, "crawl", "site", start, *flags]).cpu_seconds
+        return measured([sys.executable, "-P", crawlers.__file__, name, store, start, depth])[0]
+
 
 def run(workdir: Path) -> list[Figure]:
     contest = _Contest(listing_pages(PAGES), workdir)
-    work = f"{PAGES} pages of 56 kB and 200 links"
     with serve(contest) as base:
-        ours, bare = contest.ours_and_bare(base, _NO_DEPTH_LIMIT)
-        figures = []
-        for name, at_least in ("stock", 20), ("crawlee", 8):
-            peer = contest.seconds(name, base, _NO_DEPTH_LIMIT)
-            if contest.pairs(name) != contest.pairs("linkcrawl"):
-                raise RuntimeError(f"linkcrawl and {name} stored different links.")
-            key = f"crawl_vs_{name}"
-            figures.append(speedup(key, ours=ours, peer=peer, at_least=at_least, work=work))
-    note = f"{work}: {ours:.3g} s, against {bare:.3g} s for fetching alone"
-    return [*figures, Figure("crawl_cost_vs_fetching", ours / bare, "×", note, at_most=2.5)]
+        seconds = contest.seconds(base, _NO_DEPTH_LIMIT)
+    ours, work = seconds["linkcrawl"], f"{PAGES:,} pages of 56 kB and 200 links"
+    for name in _PEERS:
+        if contest.pairs(name) != contest.pairs("linkcrawl"):
+            raise RuntimeError(f"linkcrawl and {name} stored different links.")
+    return [
+        speedup(f"crawl_vs_{name}", ours=ours, peer=seconds[name], at_least=aim, work=work)
+        for name, aim in _PEERS.items()
+    ]
 
 
 def saved_pages(archive: Path, base: str) -> dict[str, bytes]:
-    """An index, then the archive's pages by the paths at which they are served."""
+    """An index, then the archive's pages by the paths at which they are served. None redirects."""
     bodies: dict[str, bytes] = {}
     with archive.open("rb") as stream:
         for record in ArchiveIterator(stream):
@@ -98,7 +95,7 @@ def saved_pages(archive: Path, base: str) -> dict[str, bytes]:
             is_response = record.rec_type == "response" and headers.get_statuscode() == "200"
             if is_response and "html" in headers.get_header("content-type", ""):
                 url = urls.normalise(record.rec_headers["WARC-Target-URI"])
-                bodies[url] = record.content_stream().read()
+                bodies[url] = _META_REFRESH.sub(b"", record.content_stream().read())
     [(home, _)] = Counter("/".join(url.split("/")[:3]) for url in bodies).most_common(1)
     pages = {
         "/" + url.removeprefix(f"{home}/").replace("://", "/"): body.replace(
@@ -110,23 +107,25 @@ def saved_pages(archive: Path, base: str) -> dict[str, bytes]:
     return {"/all-saved-pages": index.encode(), **pages}
 
 
-def main(folder: Path) -> None:
+def main(archives: list[Path]) -> None:
+    """Each crawler spells a real page's odd links its own way, so the pairs are not compared."""
     rows = []
-    for archive in sorted(folder.glob("*.warc*")):
+    for archive in archives:
         pages: dict[str, bytes] = {}
-        with tempfile.TemporaryDirectory() as workdir:
-            with serve(contest := _Contest(pages, Path(workdir))) as base:
-                pages.update(saved_pages(archive, base))
-                ours, bare = (1000 * s / len(pages) for s in contest.ours_and_bare(base, 1))
-            links = len(contest.pairs("linkcrawl")) / len(pages)
+        with (
+            tempfile.TemporaryDirectory() as workdir,
+            serve(contest := _Contest(pages, Path(workdir))) as base,
+        ):
+            pages.update(saved_pages(archive, base))
+            seconds = contest.seconds(base, 1)
+            sources = {name: len({pair[0] for pair in contest.pairs(name)}) for name in seconds}
         size = sum(map(len, pages.values())) / len(pages) / 1000
-        times = f"{ours:.2f} ms", f"{bare:.2f} ms", f"{ours / bare:.1f}×"
-        rows.append((archive.name, len(pages), f"{size:.0f} kB", f"{links:.0f}", *times))
-    header = ("Archive", "Pages", "Size", "Targets a page", "linkcrawl", "Fetching", "Cost")
-    print(markdown(header, rows))
+        times = [f"{seconds[name]:.1f} s ({sources[name]})" for name in seconds]
+        rows.append((archive.name, f"{len(pages)} of {size:.0f} kB", *times))
+    print(markdown(("Archive", "Pages", "linkcrawl (pages with links)", *_PEERS), rows))
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2 or not any(Path(sys.argv[1]).glob("*.warc*")):
-        sys.exit("Usage: python -m benchmarks.speed.crawl FOLDER, a folder of WARC files")
-    main(Path(sys.argv[1]))
+    if not (paths := list(map(Path, sys.argv[1:]))) or not all(map(Path.is_file, paths)):
+        sys.exit("Usage: python -m benchmarks.speed.crawl FILE.warc.gz...")
+    main(paths)

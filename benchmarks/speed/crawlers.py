@@ -1,8 +1,9 @@
-"""The crawlers that are compared. Each runs in a process of its own, and prints its CPU seconds.
+"""The crawlers that linkcrawl is compared with. Each runs as a process of its own.
 
-    python -m benchmarks.speed.crawlers NAME DATABASE DEPTH < urls
+    python crawlers.py NAME DATABASE START DEPTH
 
-All but "bare" leave a table or view `links(source, target, anchor)` in the SQLite database.
+Each leaves a table `links(source, target, anchor)` in the SQLite database, and imports no more than
+it needs.
 """
 
 from __future__ import annotations
@@ -10,120 +11,126 @@ from __future__ import annotations
 import asyncio
 import sqlite3
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
-from benchmarks.measuring import timed
-
-Work = Callable[[], object]
-QUIET = {"LOG_LEVEL": "ERROR", "TELNETCONSOLE_ENABLED": False, "REMOTE_CONTROL_ENABLED": False}
+_CONNECTIONS = 8  # as linkcrawl opens with --delay 0
+_PAGES_A_COMMIT = 50  # as linkcrawl has
 
 
-def linkcrawl(urls: list[str], database: str, depth: int) -> Work:
-    """The product's whole path, with all the context that it stores for each link."""
-    import linkcrawl.crawling.runner
-    from linkcrawl.pipelines.store import Store
+class _Links:
+    def __init__(self, database: str) -> None:
+        self._connection = sqlite3.connect(database)
+        self._connection.executescript(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+            "CREATE TABLE links (source, target, anchor)"
+        )
+        self._pages = 0
 
-    options = linkcrawl.crawling.CrawlOptions(spider="site", urls=urls[:1], depth=depth, delay=0)
-    store = Store.open(database, create=True)
-    return lambda: linkcrawl.crawling.run_crawl(options, store)
+    def add(self, rows: list[tuple[str, str, str]]) -> None:
+        self._connection.executemany("INSERT INTO links VALUES (?, ?, ?)", rows)
+        self._pages += 1
+        if self._pages % _PAGES_A_COMMIT == 0:
+            self._connection.commit()
+
+    def close(self) -> None:
+        self._connection.commit()
+        self._connection.close()
 
 
-def bare(urls: list[str], database: str, depth: int) -> Work:
-    """Scrapy as it comes, given every URL, doing nothing with the responses."""
-    from scrapy import Spider
+def lean(links: _Links, start: str, depth: int) -> None:
+    """Scrapy with Lexbor, a seen-set and `executemany`, joining URLs as its own `urljoin` does."""
+    from urllib.parse import urldefrag, urljoin
+
+    def join(base: str, href: str) -> str:
+        url = urljoin(base, href)
+        return urldefrag(url).url if "#" in url else url
+
+    _run_spider(links, start, depth, join, {})
+
+
+def tuned(links: _Links, start: str, depth: int) -> None:
+    """The same on aiohttp, with Ada for URLs and a cache of those from the root."""
+    from functools import cache
+
+    from ada_url import join_url
+
+    from_root = cache(lambda href: join_url(start, href).partition("#")[0])
+
+    def join(base: str, href: str) -> str:
+        return from_root(href) if href[:1] == "/" else join_url(base, href).partition("#")[0]
+
+    handler = "scrapy.core.downloader.handlers._aiohttp.AiohttpDownloadHandler"
+    settings = {"TWISTED_REACTOR_ENABLED": False, "DOWNLOAD_HANDLERS": {"http": handler}}
+    _run_spider(links, start, depth, join, settings)
+
+
+def _run_spider(links: _Links, start: str, depth: int, join: Any, more: dict[str, Any]) -> None:
+    from scrapy import Request, Spider
     from scrapy.crawler import AsyncCrawlerProcess
+    from selectolax.lexbor import LexborHTMLParser
 
-    class Fetcher(Spider):
-        name = "bare"
-        start_urls = urls
+    seen, site = {start}, "/".join(start.split("/")[:3]) + "/"
 
-        def parse(self, response: Any, **_: Any) -> None:
-            pass
+    class Lean(Spider):
+        name = "lean"
+        start_urls = (start,)  # type: ignore[assignment]
 
-    process = AsyncCrawlerProcess(QUIET | {"REDIRECT_ENABLED": False, "METAREFRESH_ENABLED": False})
-    process.crawl(Fetcher)
-    return process.start
+        def parse(self, response: Any, **_: Any) -> Iterator[Request]:
+            source, rows = response.url, []
+            for link in LexborHTMLParser(response.body).css("a[href]"):
+                try:
+                    rows.append((source, join(source, link.attrs["href"] or ""), link.text()))
+                except ValueError:
+                    continue
+            links.add(rows)
+            if response.meta.get("depth", 0) < depth:
+                for _, target, _ in rows:
+                    if target not in seen and target.startswith(site):
+                        seen.add(target)
+                        yield Request(target, dont_filter=True)
 
-
-def stock(urls: list[str], database: str, depth: int) -> Work:
-    """CrawlSpider, LinkExtractor, and an ORM row for each link, committed page by page."""
-    from scrapy.crawler import AsyncCrawlerProcess
-    from scrapy.linkextractors import LinkExtractor
-    from scrapy.spiders import CrawlSpider, Rule
-    from sqlalchemy import Column, Integer, Text, create_engine, event
-    from sqlalchemy.orm import DeclarativeBase, Session
-
-    class Base(DeclarativeBase):
-        pass
-
-    class Link(Base):
-        __tablename__ = "links"
-        id = Column(Integer, primary_key=True)
-        source, target, anchor = Column(Text), Column(Text), Column(Text)
-
-    engine = create_engine(f"sqlite:///{database}")
-    event.listen(engine, "connect", lambda connection, _: _write_ahead(connection))
-    Base.metadata.create_all(engine)
-    session = Session(engine)
-
-    class Pipeline:
-        def process_item(self, item: dict[str, Any]) -> dict[str, Any]:
-            source = item["source"]
-            session.add_all(Link(source=source, target=x.url, anchor=x.text) for x in item["links"])
-            session.commit()
-            return item
-
-    class Spider(CrawlSpider):
-        name = "stock"
-        start_urls = urls[:1]
-        rules = (Rule(LinkExtractor(), callback="parse_page", follow=True),)
-        every_link = LinkExtractor(unique=False)
-
-        def parse_page(self, response: Any) -> Iterator[dict[str, Any]]:
-            yield {"source": response.url, "links": self.every_link.extract_links(response)}
-
-    process = AsyncCrawlerProcess(QUIET | {"ITEM_PIPELINES": {Pipeline: 1}})
-    process.crawl(Spider)
-    return process.start
+    settings = {
+        "LOG_LEVEL": "ERROR",
+        "TELNETCONSOLE_ENABLED": False,
+        "REMOTE_CONTROL_ENABLED": False,
+        "CONCURRENT_REQUESTS_PER_DOMAIN": _CONNECTIONS,
+        "CONCURRENT_ITEMS": 1,
+        "METAREFRESH_ENABLED": False,
+    }
+    process = AsyncCrawlerProcess(settings | more)
+    process.crawl(Lean)
+    process.start()
 
 
-def crawlee(urls: list[str], database: str, depth: int) -> Work:
-    """Crawlee's Parsel crawler, with its queue in memory, and one insert and commit a page."""
-    from urllib.parse import urljoin
+def crawlberg(links: _Links, start: str, depth: int) -> None:
+    """A crawler in Rust, with no browser. It has no switch to leave out the text of a page."""
+    import crawlberg as rust
 
-    from crawlee.crawlers import ParselCrawler, ParselCrawlingContext
-    from crawlee.storage_clients import MemoryStorageClient
-
-    connection = sqlite3.connect(database)
-    _write_ahead(connection)
-    connection.execute("CREATE TABLE links (source, target, anchor)")
-
-    async def handle(context: ParselCrawlingContext) -> None:
-        source = context.request.url
-        rows = [
-            (source, urljoin(source, link.attrib["href"]), link.root.text_content())
-            for link in context.selector.css("a[href]")
-        ]
-        with connection:
-            connection.executemany("INSERT INTO links VALUES (?, ?, ?)", rows)
-        await context.enqueue_links()
+    config = rust.CrawlConfig(
+        max_depth=depth,
+        max_concurrent=_CONNECTIONS,
+        rate_limit_ms=0,
+        stay_on_domain=True,
+        download_documents=False,
+        content=rust.ContentConfig(output_format="plain", preprocessing_preset="minimal"),
+        browser=rust.BrowserConfig(mode="never"),
+        ssrf=rust.SsrfPolicy(deny_private=False),  # The site is on loopback.
+    )
 
     async def crawl() -> None:
-        crawler = ParselCrawler(
-            request_handler=handle, storage_client=MemoryStorageClient(), configure_logging=False
-        )
-        await crawler.run(urls[:1])
+        # Its own method, since the function `crawl` copies every result into dataclasses.
+        result = await rust._crawlberg.crawl(engine=rust.create_engine(config), url=start)
+        for page in result.pages:
+            source = page.url
+            links.add([(source, link.url, link.text) for link in page.links])
 
-    return lambda: asyncio.run(crawl())
-
-
-def _write_ahead(connection: sqlite3.Connection) -> None:
-    connection.execute("PRAGMA journal_mode = WAL")
-    connection.execute("PRAGMA synchronous = NORMAL")
+    asyncio.run(crawl())
 
 
 if __name__ == "__main__":
-    name, database, depth = sys.argv[1:]
-    prepare = {each.__name__: each for each in (linkcrawl, bare, stock, crawlee)}[name]
-    print(timed(prepare(sys.stdin.read().split(), database, int(depth)))[1])
+    name, database, start, depth = sys.argv[1:]
+    {"lean": lean, "tuned": tuned, "crawlberg": crawlberg}[name](
+        table := _Links(database), start, int(depth)
+    )
+    table.close()

@@ -3,44 +3,51 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
 from functools import partial
 from http import HTTPStatus
-from typing import Final, NamedTuple
+from itertools import islice
+from typing import Final, NamedTuple, TypeAlias
 
 from selectolax.lexbor import LexborHTMLParser
 
 from linkcrawl.analysis.facets.read.page import is_blank
 from linkcrawl.analysis.facets.read.product import (
+    Fact,
     Known,
     Product,
+    Variant,
     learn_template,
     read_product,
     read_stored_product,
 )
+from linkcrawl.analysis.facets.read.view import Subject
+from linkcrawl.analysis.facets.readings import Keep, Readings
 from linkcrawl.pipelines.items import Page
 from linkcrawl.pipelines.store import Reader
 
-PAGES_A_PART: Final = 256
-_SAMPLE: Final = 12  # unlike item pages, for what their template shows on all
+_PAGES_A_PART: Final = 256
 _NOTHING_KNOWN: Final = Known()
 
-
-class Question(NamedTuple):
-    """What the listings say of one item."""
-
-    url: str
-    name: str
-    price: Decimal | None
-    values: list[tuple[str, str]]  # attribute and label
+Pair: TypeAlias = tuple[str, str]  # an attribute and a value's label
 
 
 class ItemRecord(NamedTuple):
     canonical: str | None
-    product: Product | None
-    shown: set[tuple[str, str]]  # the filters' values that the page shows too
+    facts: tuple[Fact, ...]
+    variants: tuple[Variant, ...]
+    lines: tuple[str, ...]  # of its text, case-folded, less the template's
+    linked: frozenset[str]  # those of them that are a link's words
+
+    def shown(self, name: str, values: Sequence[Pair]) -> set[Pair]:
+        """Those of the filters' values that the page shows too."""
+        lines, labels = self.lines, [label.casefold() for _, label in values]
+        if others := self.linked.difference(labels, [name.casefold()]):
+            lines = tuple(line for line in lines if line not in others)  # such as related items
+        text = "\n".join(lines)
+        likely = (value for value, label in zip(values, labels, strict=True) if label in text)
+        return {value for value in likely if _mentions(text, *value)}
 
 
 class Template(NamedTuple):
@@ -48,21 +55,31 @@ class Template(NamedTuple):
     lines: Counter[str]  # such as a menu that lists every category
 
 
-def template_of(reader: Reader, urls: Sequence[str]) -> Template:
-    spread = urls[:: max(1, len(urls) // _SAMPLE)]
-    pages = [page for page in reader.get(spread, body=True).values() if page and _is_read(page)]
-    lines = [Counter(page.text.casefold().split("\n")) for page in pages]
-    for others in lines[1:]:
-        lines[0] &= others
-    samples = (LexborHTMLParser(page.body) if page.body else page for page in pages)
-    return Template(learn_template(samples), lines[0] if len(lines) > 2 else Counter())
+class ItemRecords:
+    """Reads items' pages against the template that some samples of them share."""
 
+    def __init__(self, reader: Reader, samples: Sequence[str]) -> None:
+        self._reader = reader
+        self._template = texts, lines = _template_of(reader, samples)
+        self._readings = Readings(ItemRecord, reader, repr((sorted(texts), sorted(lines.items()))))
 
-def records_of(
-    reader: Reader, template: Template, parts: Iterator[list[Question]]
-) -> Iterator[list[ItemRecord | None]]:
-    """None stands for an item whose page did not load."""
-    return reader.map(partial(_read_part, template), parts)
+    def read_ahead(self, page: Page, subject: Subject, keep: Keep) -> None:
+        """For a crawl, which has the page in hand and waits for the site's next answer."""
+        if (record := _record(page, subject, self._template)) is not None:
+            self._readings.keep(keep, _name(subject), record)
+
+    def of(self, subjects: Iterator[Subject]) -> Iterator[ItemRecord | None]:
+        """None stands for an item whose page did not load."""
+        waiting: deque[list[ItemRecord | None]] = deque()
+
+        def unread() -> Iterator[list[Subject]]:
+            while part := list(islice(subjects, _PAGES_A_PART)):
+                kept = self._readings.find(dict(enumerate(map(_name, part))))
+                waiting.append([kept.get(index) for index in range(len(part))])
+                yield [subject for index, subject in enumerate(part) if index not in kept]
+
+        for read in map(iter, self._reader.map(partial(_read_part, self._template), unread())):
+            yield from (record or next(read) for record in waiting.popleft())
 
 
 def product_of(page: Page, known: Known = _NOTHING_KNOWN) -> Product | None:
@@ -71,24 +88,35 @@ def product_of(page: Page, known: Known = _NOTHING_KNOWN) -> Product | None:
     return read_stored_product(page, known)
 
 
+def _name(subject: Subject) -> str:
+    return f"{subject.url} {subject.price} {subject.name}"
+
+
+def _template_of(reader: Reader, urls: Sequence[str]) -> Template:
+    pages = [page for page in reader.get(urls, body=True).values() if page and _is_read(page)]
+    lines = [Counter(page.text.casefold().split("\n")) for page in pages]
+    for others in lines[1:]:
+        lines[0] &= others
+    samples = (LexborHTMLParser(page.body) if page.body else page for page in pages)
+    return Template(learn_template(samples), lines[0] if len(lines) > 2 else Counter())
+
+
 def _read_part(
-    template: Template, reader: Reader, questions: list[Question]
+    template: Template, reader: Reader, subjects: list[Subject]
 ) -> list[ItemRecord | None]:
-    pages = reader.get((question.url for question in questions), body=True)
-    return [_record(pages[question.url], question, template) for question in questions]
+    pages = reader.get((subject.url for subject in subjects), body=True)
+    return [_record(pages[subject.url], subject, template) for subject in subjects]
 
 
-def _record(page: Page | None, question: Question, template: Template) -> ItemRecord | None:
+def _record(page: Page | None, subject: Subject, template: Template) -> ItemRecord | None:
     if page is None or not _is_read(page):
         return None
-    product = product_of(page, Known(question.name, question.price, template.texts))
-    # The names of related items say nothing of this one.
-    own = {question.name.casefold(), *(label.casefold() for _, label in question.values)}
-    others = {link.anchor.text.casefold() for link in page.links()} - own
+    product = product_of(page, Known(subject.name, subject.price, template.texts)) or Product()
     lines = Counter(page.text.casefold().split("\n")) - template.lines
-    text = "\n".join(line for line in lines if line not in others)
-    shown = {value for value in question.values if _mentions(text, *value)}
-    return ItemRecord(page.canonical, product, shown)
+    linked = frozenset(lines.keys() & {link.anchor.text.casefold() for link in page.links()})
+    return ItemRecord(
+        page.canonical, tuple(product.facts()), product.variants, tuple(lines), linked
+    )
 
 
 def _is_read(page: Page) -> bool:
@@ -99,8 +127,6 @@ def _is_read(page: Page) -> bool:
 def _mentions(text: str, attribute: str, value: str) -> bool:
     """Whether a page's own text gives the value. A bare number needs its name beside it."""
     value = value.casefold()
-    if value not in text:
-        return False
     word = rf"(?<![\w.,]){re.escape(value)}(?!\w|[.,]\d)"
     if is_telling(value):
         return re.search(word, text) is not None

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from linkcrawl.analysis.facets import paper
 from linkcrawl.analysis.facets.explore.crawl import Exploration, explore
 from linkcrawl.analysis.facets.infer.memberships import Inference
 from linkcrawl.analysis.facets.item_rule import ItemRule
@@ -17,6 +16,7 @@ from linkcrawl.analysis.facets.table import table_of
 from linkcrawl.analysis.facets.verdict import Findings, notes_of, problems_of
 from linkcrawl.analysis.facets.views import StoredViews
 from linkcrawl.pipelines.errors import InputError
+from linkcrawl.pipelines.gc_pause import collecting_less_often
 from linkcrawl.pipelines.progress import Progress
 from linkcrawl.pipelines.results import AttributeRow, Outcome
 from linkcrawl.pipelines.store import Reader
@@ -27,6 +27,7 @@ _NOTHING_STATED = Stated()
 _STARTS_IN_PLACE = 3
 
 
+@collecting_less_often()
 def find_attributes(
     reader: Reader,
     *,
@@ -42,6 +43,8 @@ def find_attributes(
     if method not in METHODS:
         raise InputError(f"There is no method {method!r}. Choose {' or '.join(METHODS)}.")
     if method == "paper":
+        from linkcrawl.analysis.facets import paper  # Only this method needs SciPy.
+
         return paper.find_attributes(reader, _rule_for_paper(reader, rule), threshold)
     if threshold is not None:
         raise InputError("--threshold is for --method paper. The default method needs none.")
@@ -50,7 +53,8 @@ def find_attributes(
     inference = Inference(ledger)
     values = values_of(ledger, inference, stated)
     items = inference.catalogue | ledger.unlisted
-    table = table_of(reader if item_pages else None, register, items, values, variants=variants)
+    pages = reader if item_pages else None
+    table = table_of(pages, register, items, values, ledger.samples, variants=variants)
     findings = Findings(reader.crawl, exploration, values, table)
     problems = problems_of(findings)
     options = {"item_pages": item_pages, "variants": variants}

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import TypeAlias, TypeVar
 
-from linkcrawl.analysis.facets.read.view import PageView
+from linkcrawl.analysis.facets.read.view import PageView, Subject
 from linkcrawl.pipelines.items import Stamp
 
 Result = TypeVar("Result")
@@ -36,6 +36,7 @@ class Open:
     alone: bool = False  # without the cookies that the site has set
     lists: bool = field(default=False, compare=False)  # the page is expected to show items
     stamp: Stamp | None = field(default=None, compare=False)  # it is this item's own page
+    subject: Subject | None = field(default=None, compare=False)  # its record will be wanted
 
     @property
     def key(self) -> str:

@@ -6,20 +6,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import chain, repeat
+from itertools import repeat
 from typing import Final, NamedTuple
 from urllib.parse import quote
 
 from linkcrawl.analysis.facets.explore.item_set import ItemSet
 from linkcrawl.analysis.facets.infer.memberships import Membership, Proof
-from linkcrawl.analysis.facets.item_records import (
-    PAGES_A_PART,
-    ItemRecord,
-    Question,
-    is_telling,
-    records_of,
-    template_of,
-)
+from linkcrawl.analysis.facets.item_records import ItemRecord, ItemRecords, is_telling
 from linkcrawl.analysis.facets.label.values import Value
 from linkcrawl.analysis.facets.profile.identity import Register
 from linkcrawl.analysis.facets.read.product import FIELDS, Fact, Variant
@@ -58,12 +51,13 @@ def table_of(
     register: Register,
     items: ItemSet,
     values: Sequence[Value],
+    samples: Sequence[int],
     *,
     variants: bool = False,
 ) -> Table:
     """Without a `reader`, the items' own pages are left out."""
     claims, order = _claims(values), list(items)
-    records = _records(reader, register, order, claims) if reader else repeat(None)
+    records = _records(reader, register, order, samples) if reader else repeat(None)
     table, written = Table(), _Written()
     for item, record in zip(order, records, strict=False):
         card = register.cards[item]
@@ -76,7 +70,7 @@ def table_of(
         table.names.setdefault(
             url, next((r.value for r in rows if r.attribute == "Name"), card.name)
         )
-        choices = record.product.variants if variants and record and record.product else ()
+        choices = record.variants if variants and record else ()
         table.rows += written.new(url, list(_of_variants(rows, choices)) if choices else rows)
     return table
 
@@ -106,26 +100,21 @@ class _Written:
 
 
 def _records(
-    reader: Reader, register: Register, order: list[int], claims: dict[int, list[Claim]]
+    reader: Reader, register: Register, order: list[int], samples: Sequence[int]
 ) -> Iterator[ItemRecord | None]:
-    def question(item: int) -> Question:
-        card, values = register.cards[item], [claim[:2] for claim in claims.get(item, ())]
-        return Question(register.linked[item], card.name, card.price, values)
-
-    template = template_of(reader, [register.linked[item] for item in order])
-    starts = range(0, len(order), PAGES_A_PART)
-    parts = (list(map(question, order[start : start + PAGES_A_PART])) for start in starts)
-    return chain.from_iterable(records_of(reader, template, parts))
+    urls = tuple(register.linked[item] for item in samples)
+    return ItemRecords(reader, urls).of(register.subject(item, urls) for item in order)
 
 
 def _rows(
     url: str, claims: list[Claim], card: Card, record: ItemRecord | None
 ) -> list[AttributeRow]:
-    facts = list(record.product.facts()) if record and record.product else []
-    shown = set(record.shown) if record else set()
+    facts, pairs = record.facts if record else (), [claim[:2] for claim in claims]
+    shown = record.shown(card.name, pairs) if record else set()
+    labels = {label.casefold() for _, label in pairs}
     static = []
     for fact in facts:
-        repeated = _repeated(fact, claims)
+        repeated = _repeated(fact, claims, labels)
         shown.update(repeated)
         is_own_field = (
             fact.attribute in _FIELD_NAMES and (fact.attribute, fact.value) not in repeated
@@ -141,8 +130,10 @@ def _rows(
         if attribute not in stated
     ]
     listed = [
-        AttributeRow(url, *claim[:2], "both" if claim[:2] in shown else "interaction", *claim[2:])
-        for claim in claims
+        AttributeRow(
+            url, name, label, "both" if (name, label) in shown else "interaction", sure, why
+        )
+        for name, label, sure, why in claims
     ]
     return listed + static
 
@@ -158,10 +149,12 @@ def _card_facts(card: Card) -> Iterator[tuple[str, str]]:
             yield FIELDS[name], str(value)
 
 
-def _repeated(fact: Fact, claims: list[Claim]) -> list[tuple[str, str]]:
-    """The filters' values that a fact repeats, if they are all of it."""
+def _repeated(fact: Fact, claims: list[Claim], labels: set[str]) -> list[tuple[str, str]]:
+    """The filters' values that a fact repeats, if they are all of it. `labels` are case-folded."""
     whole = fact.value.casefold()
     for parts in ({whole}, {part.strip() for part in whole.split(",")}):
+        if not parts <= labels:
+            continue
         same = [
             (attribute, label)
             for attribute, label, _, _ in claims

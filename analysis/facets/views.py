@@ -5,17 +5,19 @@ from __future__ import annotations
 from collections import OrderedDict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
-from typing import Final
+from functools import cached_property, partial
+from typing import Final, TypeAlias
 
 from linkcrawl.analysis.facets.plan import Action, Detail, Views
 from linkcrawl.analysis.facets.queries import Query, page_position, query_of
 from linkcrawl.analysis.facets.read.page import PageReader
 from linkcrawl.analysis.facets.read.view import Fetch, PageView
+from linkcrawl.analysis.facets.readings import Keep, Readings
 from linkcrawl.pipelines.items import Page, UrlState
 from linkcrawl.pipelines.store import Reader
 
 _REMEMBERED: Final = 64  # views. A plan asks again for a listing's first page when it needs it.
+_LEAST_SHARE: Final = 2  # pages, which take as long to read as a task takes to send
 NOT_STORED: Final = "the crawl did not fetch it"
 _FETCHES: Final = {
     UrlState.LINKED: Fetch.ABSENT,
@@ -25,17 +27,24 @@ _FETCHES: Final = {
     UrlState.FETCHED: Fetch.BARRED,  # It redirects to a URL that was not.
 }
 
+Source: TypeAlias = tuple[Action, str]  # with the URL whose stored page answers it
+
 
 class StoredViews:
     """With `loosely`, a URL that was not fetched is answered by another of the same query.
 
     That serves a crawl that some other plan made: an exhaustive one, an archive or an older one.
+    A crawl gives `keep`, and then no page of it has to be read a second time.
     """
 
-    def __init__(self, reader: Reader, pages: PageReader, *, loosely: bool = False) -> None:
+    def __init__(
+        self, reader: Reader, pages: PageReader, *, loosely: bool = False, keep: Keep | None = None
+    ) -> None:
         self._reader = reader
         self._pages = pages
         self._loosely = loosely
+        self._keep = keep
+        self._readings = Readings(PageView, reader, repr(pages))
         self._recent: OrderedDict[tuple[str, Detail], PageView] = OrderedDict()
 
     def lacking(self, actions: Sequence[Action]) -> list[Action]:
@@ -44,28 +53,35 @@ class StoredViews:
     def answer(self, actions: Sequence[Action], fetched: Mapping[str, Page] = {}) -> Views:
         """`fetched` are pages, by their action's key, that need not be loaded from the store."""
         views = {a: view for a in actions if (view := self._recent.get((a.key, a.detail)))}
-        wanted = [action for action in actions if action not in views]
-        pages = {**self._load([a for a in wanted if a.key not in fetched]), **fetched}
-        missing = self._missing([action.key for action in wanted if pages[action.key] is None])
-        for action in wanted:
-            page = pages[action.key]
-            if page is None:
-                views[action] = PageView(action.url, *missing[action.key])
-            else:
-                views[action] = self._remember(action, view_of(self._pages, page, action))
+        stored = {a: _name(a) for a in actions if a not in views and a.key not in fetched}
+        found = self._readings.find(stored) if stored else {}
+        found |= self._read([a for a in actions if a not in views and a not in found], fetched)
+        views |= {action: self._remember(action, view) for action, view in found.items()}
+        absent = [action for action in actions if action not in views]
+        missing = self._missing([action.key for action in absent])
+        views |= {action: PageView(action.url, *missing[action.key]) for action in absent}
         return {action: views[action] for action in actions}
 
-    def _load(self, actions: Sequence[Action]) -> dict[str, Page | None]:
-        if not actions:
-            return {}
-        body = any(action.detail is not Detail.STATUS for action in actions)
-        pages = self._reader.get([action.key for action in actions], body=body)
-        absent = [action for action in actions if pages[action.key] is None and not action.again]
-        if self._loosely and absent:
-            others = {a.key: url for a in absent if (url := self._by_query.get(_spot(a.url)))}
-            found = self._reader.get(others.values(), body=body)
-            pages |= {key: found[url] for key, url in others.items()}
-        return pages
+    def _read(self, actions: list[Action], fetched: Mapping[str, Page]) -> dict[Action, PageView]:
+        views = {a: view_of(self._pages, fetched[a.key], a) for a in actions if a.key in fetched}
+        views |= self._read_stored([(a, a.key) for a in actions if a not in views])
+        if self._keep is not None:
+            for action, view in views.items():
+                self._readings.keep(self._keep, _name(action), view)
+        if self._loosely:
+            absent = [a for a in actions if a not in views and a.key == a.url]
+            others = [(a, url) for a in absent if (url := self._by_query.get(_spot(a.url)))]
+            views |= self._read_stored(others)
+        return views
+
+    def _read_stored(self, sources: list[Source]) -> dict[Action, PageView]:
+        """Workers each take a share of a round, unless it is too small to be worth sending."""
+        shares = min(self._reader.workers, len(sources) // _LEAST_SHARE)
+        if shares < 2:
+            return _read_part(self._pages, self._reader, sources) if sources else {}
+        parts = (sources[first::shares] for first in range(shares))
+        read = self._reader.map(partial(_read_part, self._pages), parts)
+        return {action: view for part in read for action, view in part.items()}
 
     def _missing(self, keys: Sequence[str]) -> dict[str, tuple[Fetch, str]]:
         if not keys:
@@ -96,6 +112,16 @@ def view_of(reader: PageReader, page: Page, action: Action) -> PageView:
     if action.detail is Detail.STATUS:
         return reader.status(page)
     return reader.view(page, menus=action.detail is Detail.ALL)
+
+
+def _read_part(pages: PageReader, reader: Reader, sources: list[Source]) -> dict[Action, PageView]:
+    body = any(action.detail is not Detail.STATUS for action, _ in sources)
+    stored = reader.get([url for _, url in sources], body=body)
+    return {a: view_of(pages, page, a) for a, url in sources if (page := stored[url]) is not None}
+
+
+def _name(action: Action) -> str:
+    return f"{action.detail.name} {action.key}"
 
 
 def _spot(url: str) -> tuple[Query, int | None]:

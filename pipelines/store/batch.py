@@ -30,6 +30,10 @@ class Batch:
     marks: list[tuple[str, int, str | None]] = field(default_factory=list)  # URL, stage, reason
     failed_statuses: dict[str, int | None] = field(default_factory=dict)
     starts: list[str] = field(default_factory=list)
+    readings: dict[int, bytes] = field(default_factory=dict)  # by digest
+
+    def __bool__(self) -> bool:
+        return bool(self.pages or self.marks or self.readings)
 
 
 @dataclass(slots=True)
@@ -67,6 +71,7 @@ class BatchWriter:
         self._nodes.load(session, _mentioned_urls(batch, fresh.values()))
         targets = self._insert_blocks(session, list(fresh.values()))
         self._insert_pages(session, pages)
+        self._insert_readings(session, batch.readings)
         by_url = self._nodes.by_url
         for url, stage, reason in batch.marks:
             self._nodes.advance(by_url[url], stage, reason)
@@ -138,6 +143,14 @@ class BatchWriter:
         for table, rows in tables.items():
             session.change_each(f"DELETE FROM {table.name} WHERE crawl_id = ? AND id = ?", replaced)
             session.insert(table, rows)
+
+    def _insert_readings(self, session: Session, readings: dict[int, bytes]) -> None:
+        if readings:
+            numbered = enumerate(readings.items(), session.next_id(schema.readings, self._crawl_id))
+            rows = [
+                (self._crawl_id, n, key, encoding.compress(data)) for n, (key, data) in numbered
+            ]
+            session.insert(schema.readings, rows)
 
     def _response_row(self, page: Page, text_digest: int) -> Row:
         by_url = self._nodes.by_url

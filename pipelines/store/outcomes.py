@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 import time
+from collections.abc import Iterable
+from itertools import count, repeat
 from typing import Any, Final
 
 import sqlalchemy as sa
@@ -13,7 +15,7 @@ from linkcrawl.pipelines.store.database import Session
 from linkcrawl.pipelines.store.encoding import clean, compress, decompress, to_json
 from linkcrawl.pipelines.store.schema import attribute_rows, mapping_rows, outcomes
 
-_ROWS_AT_ONCE: Final = 20_000
+_ROWS_AT_ONCE: Final = 5_000
 _JOBS: Final[dict[str, tuple[sa.Table, type[AttributeRow] | type[MappingRow]]]] = {
     "attributes": (attribute_rows, AttributeRow),
     "map": (mapping_rows, MappingRow),
@@ -36,11 +38,14 @@ def save_outcome(session: Session, crawl_id: int, job: str, outcome: Outcome[Any
     )
     outcome_id = session.connection.execute(statement.returning(outcomes.c.id)).scalar_one()
     for start in range(0, len(outcome.rows), _ROWS_AT_ONCE):
-        rows = [
-            (outcome_id, position, *[clean(f) if isinstance(f, str) else float(f) for f in row])
-            for position, row in enumerate(outcome.rows[start : start + _ROWS_AT_ONCE], start)
-        ]
-        session.insert(table, rows)
+        columns = map(_storable, zip(*outcome.rows[start : start + _ROWS_AT_ONCE], strict=True))
+        session.insert(table, list(zip(repeat(outcome_id), count(start), *columns)))
+
+
+def _storable(column: tuple[Any, ...]) -> Iterable[Any]:
+    """Most cells repeat, such as a value's evidence, so each is converted once."""
+    stored = {cell: clean(cell) if isinstance(cell, str) else float(cell) for cell in set(column)}
+    return map(stored.__getitem__, column)
 
 
 def load_outcome(

@@ -96,6 +96,12 @@ class Reader:
                 found = [json.loads(row[1]) for row in chunk]
             yield from found
 
+    def readings(self, digests: Iterable[int]) -> dict[int, bytes]:
+        """Those that `Writer.keep_reading` was given. An export for workers has none."""
+        with decoding(self.rows):
+            found = self.rows.among("readings", ("digest", "reading"), digests, "digest")
+            return {digest: unpack(packed) for digest, packed in found}
+
     def urls(self, nodes: Iterable[int]) -> list[str]:
         """The URL of each of the graph's nodes, without loading the graph."""
         return self._lookups.urls.take(nodes)

@@ -136,7 +136,16 @@ places = _of_crawl(
 )
 cards = _of_crawl("cards", *_required(sa.Text, "texts"), narrow=True)
 
-GRAPH_TABLES: Final = (urls, responses, contents, bodies, aliases, blocks, anchors, places, cards)
+# What an analysis would otherwise work out again from the bodies. It may be emptied at any time.
+readings = _of_crawl(
+    "readings", *_required(sa.BigInteger, "digest"), *_required(sa.LargeBinary, "reading")
+)
+sa.Index("readings_by_digest", readings.c.digest, readings.c.crawl_id)
+
+GRAPH_TABLES: Final = (
+    *(urls, responses, contents, bodies, aliases),
+    *(blocks, anchors, places, cards, readings),
+)
 
 outcomes = sa.Table(
     "outcomes",

@@ -100,11 +100,16 @@ class Writer:
         self._batch.marks.append((url, int(Stage.SKIPPED), reason))
         self._flush_if_due()
 
+    def keep_reading(self, digest: int, reading: bytes) -> None:
+        """Store what was made of a page that has been added, for `Reader.readings`."""
+        self._batch.readings[digest] = reading
+        self._flush_if_due()
+
     def count(self, name: str, amount: int = 1) -> None:
         self._counts[name] += amount
 
     def flush(self) -> None:
-        if self._refusal or self._batch.pages or self._batch.marks or self._counts:
+        if self._refusal or self._batch or self._counts:
             with self._commit():
                 pass
 
@@ -144,6 +149,7 @@ class Writer:
         with self._commit() as session:
             for table in ("responses", "contents", "bodies"):
                 session.change_each(f"DELETE FROM {table} WHERE crawl_id = ? AND id = ?", keys)
+            session.change("DELETE FROM readings WHERE crawl_id = ?", self.crawl.id)
             failed = f"stage = {Stage.FAILED:d}, reason = ?"
             sql = f"UPDATE urls SET {failed} WHERE crawl_id = ? AND id = ?"
             session.change_each(sql, [(reason, *key) for key in keys])
@@ -197,7 +203,7 @@ class Writer:
         try:
             with collector_paused(), self._database.write() as session:
                 number = begin_commit(session, self.crawl.id, self._counts)
-                if self._batch.pages or self._batch.marks:
+                if self._batch:
                     if self._last_commit != number - 1:
                         self._batches.catch_up(session)
                     self._batches.write(session, self._batch)

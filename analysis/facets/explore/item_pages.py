@@ -16,6 +16,7 @@ from linkcrawl.analysis.facets.read.view import Control, Group, Hint, How, PageV
 
 _OWN_LINKS: Final = 0.8  # of the pages. A group with so many links has one for each item: no tag.
 _TAG_SAMPLES: Final = 24  # item pages whose links are read, to see whether those of all are needed
+_TEMPLATE_SAMPLES: Final = 12
 _AUDITED_SHARE: Final = 0.01
 _LEAST_AUDITS: Final = 8
 _MOST_AUDITS: Final = 60  # They find unlisted changes to 5% of the pages nineteen times in twenty.
@@ -78,7 +79,9 @@ class ItemPages:
         items = self._items()
         audits = min(max(_LEAST_AUDITS, round(_AUDITED_SHARE * len(items))), _MOST_AUDITS)
         yield from self._open(items[:: max(1, len(items) // audits)][:audits], None, audited=True)
-        yield from self._open(items[:: max(1, len(items) // _TAG_SAMPLES)], links)
+        samples = items[:: max(1, len(items) // _TAG_SAMPLES)]
+        yield from self._open(samples, links)
+        self._ledger.samples = samples[:: max(1, len(samples) // _TEMPLATE_SAMPLES)]
 
     def open_all(self, links: ItemLinks | None) -> Plan[None]:
         """Without `links`, they are only fetched. Their fields are read later, from the store."""
@@ -91,11 +94,15 @@ class ItemPages:
         self, items: Sequence[int], links: ItemLinks | None, *, audited: bool = False
     ) -> Plan[None]:
         detail = Detail.STATUS if links is None else Detail.CONTENT
-        urls = self._profile.items.register.linked
+        register = self._profile.items.register
+        samples = tuple(register.linked[item] for item in self._ledger.samples)
+
+        def action(item: int) -> Open:
+            subject = register.subject(item, samples) if samples else None
+            stamp = self._stamps.of(item, audited=audited)
+            return Open(register.linked[item], detail, stamp=stamp, subject=subject)
+
         for first in range(0, len(items), MAX_BATCH):
-            pages = yield [
-                Open(urls[item], detail, stamp=self._stamps.of(item)._replace(audited=audited))
-                for item in items[first : first + MAX_BATCH]
-            ]
+            pages = yield list(map(action, items[first : first + MAX_BATCH]))
             if links is not None:
                 links.add(page for page in pages.values() if page.loaded)

@@ -150,6 +150,7 @@ class Ledger:
     pages_read: int = 0
     cap: int | None = None  # the most items that the site shows of one listing
     unlisted: ItemSet = field(default_factory=ItemSet)  # items that only a sitemap has
+    samples: list[int] = field(default_factory=list)  # items whose pages show the template
     modified: dict[str, str] = field(default_factory=dict)  # the sitemaps' dates, by URL
     behind_items: set[GroupKey] = field(default_factory=set)  # only item pages link to them
 

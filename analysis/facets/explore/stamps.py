@@ -21,12 +21,12 @@ class Stamps:
         self._values = _value_digests(ledger, len(self._register))
         self._modified = {profile.items.find(url): date for url, date in ledger.modified.items()}
 
-    def of(self, item: int) -> Stamp:
+    def of(self, item: int, *, audited: bool) -> Stamp:
         card, badges = self._register.cards[item], self._register.badges[item]
         values = self._values[item] if item < len(self._values) else 0
         said = (card.name, card.price, card.regular_price, card.currency, card.image)
         listed = f"{text_digest(repr((said, badges, int(values)))):x}" if card.name else ""
-        return Stamp(self._register.url(item), listed, self._modified.get(item, ""))
+        return Stamp(self._register.url(item), listed, self._modified.get(item, ""), audited)
 
 
 def _value_digests(ledger: Ledger, items: int) -> NDArray[np.uint64]:

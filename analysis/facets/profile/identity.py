@@ -5,7 +5,7 @@ from __future__ import annotations
 from linkcrawl.analysis.facets.profile.canonical import Rewrites
 from linkcrawl.analysis.facets.profile.shapes import Shape, address_of, without_referrer
 from linkcrawl.analysis.facets.queries import parameters, selects
-from linkcrawl.analysis.facets.read.view import Card
+from linkcrawl.analysis.facets.read.view import Card, Subject
 from linkcrawl.pipelines.items import text_digest
 
 
@@ -43,11 +43,19 @@ class Register:
             if len(address.path) < len(address_of(self.cards[item].url).path):
                 self.cards[item] = self.cards[item]._replace(url=card.url)
                 self._shapes[item] = shape
+        self.complete(item, card)
+        return item
+
+    def complete(self, item: int, card: Card) -> None:
+        """Take a card in place of the item's, if it has a name or a price that that one lacks."""
         known = self.cards[item]
         if (card.name and not known.name) or (card.price is not None and known.price is None):
             self.cards[item] = card._replace(url=known.url, marks=frozenset())
             self.badges[item] = _badges(card)
-        return item
+
+    def subject(self, item: int, samples: tuple[str, ...]) -> Subject:
+        card = self.cards[item]
+        return Subject(self.linked[item], card.name, card.price, samples)
 
     def url(self, item: int) -> str:
         """The item's URL with no trace of the listing that led to it."""

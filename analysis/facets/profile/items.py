@@ -18,6 +18,7 @@ from linkcrawl.analysis.facets.read.view import Card, CardList, Fetch, PageView
 from linkcrawl.pipelines.urls import Scope
 
 MAX_SAMPLES: Final = 20  # item pages fetched only to recognise items
+_REMEMBERED_URLS: Final = 200_000  # Links that carry a listing's state never repeat.
 _LONG_LIST: Final = 8  # On a page with a pager, a longer list earns a sample whatever its markup.
 
 
@@ -45,12 +46,14 @@ class Items:
         self._places = places
         self._verdicts: dict[object, bool] = {}
         self._sampled: set[str] = set()
+        self._refining: set[int] = set()  # hashes of lists
+        self._numbered: dict[str, int] = {}  # Each item comes back once for each of its values.
 
     def adopt(self, best: Candidate) -> None:
         """Take a list as one of items."""
         self.pages.listing, self.priced = best.page, best.cards.priced
         cards = [card for card in best.cards.cards if card.price is not None or not self.priced]
-        self.shapes.learn(card.url for card in cards)
+        self._learn_shapes(cards)
         self._places.first = best.cards.place
         self._verdicts.update({_key(best.cards, card): True for card in cards})
         for card, page in best.samples:
@@ -88,19 +91,26 @@ class Items:
         for cards in self._lists(page):
             items = [card for card in self._in_scope(cards) if self._is_item(page, cards, card)]
             if items and (cards.stated or not self.pages.all_show(cards)):
-                self.shapes.learn(card.url for card in items)
+                self._learn_shapes(items)
                 found.append(ItemList(cards, [(self.number(card), card) for card in items]))
         return found
 
     def number(self, card: Card) -> int:
+        if (item := self._numbered.get(card.url)) is not None:
+            self.register.complete(item, card)
+            return item
         if (shape := self.shapes.of(card.url)) is None:
-            self.shapes.learn([card.url])
+            self._learn_shapes([card])
             shape = self.shapes.of(card.url) or self.shapes.all[-1]
-        return self.register.number(card, shape)
+        if len(self._numbered) > _REMEMBERED_URLS:
+            self._numbered.clear()
+        item = self._numbered[card.url] = self.register.number(card, shape)
+        return item
 
     def find(self, url: str) -> int | None:
         """The number of the item that a URL leads to, if it has been listed."""
-        return self.register.find(url, self.shapes.of(url))
+        item = self._numbered.get(url)
+        return self.register.find(url, self.shapes.of(url)) if item is None else item
 
     def fits(self, url: str) -> bool:
         """Whether a URL has a form that only items' URLs have."""
@@ -116,19 +126,37 @@ class Items:
             return True
         return self.pages.is_like(page, self._lists_items)
 
+    def _learn_shapes(self, cards: list[Card]) -> None:
+        if self.shapes.learn(card.url for card in cards if card.url not in self._numbered):
+            self._numbered.clear()
+            self._refining.clear()
+
     def _lists(self, page: PageView) -> list[CardList]:
         """A page alone may take a card's second link for its subject. The site's URLs tell."""
         known = {self._places.first, *self._places.main}
         lists = [cards for cards in page.lists if not cards.secondary or cards.place in known]
+        path = query_of(page.url).path
+        lists = [cards for cards in lists if not self._only_refines(path, cards)]
         shaped = {cards.place for cards in lists if self._has_shape(cards)}
         rivalled = {cards.place for cards in lists if cards.secondary} & shaped
         return [cards for cards in lists if cards.place not in rivalled or self._has_shape(cards)]
+
+    def _only_refines(self, path: str, cards: CardList) -> bool:
+        """Whether a list is of the page's own filters, which all a listing's pages repeat."""
+        if self._rule.pattern or cards.stated:
+            return False
+        urls = [card.url for card in cards.cards]
+        if (key := hash((path, *urls))) not in self._refining and all(
+            query_of(url).path == path and self.shapes.of(url) is None for url in urls
+        ):
+            self._refining.add(key)
+        return key in self._refining
 
     def _has_shape(self, cards: CardList) -> bool:
         return self.shapes.of(cards.cards[0].url) is not None
 
     def _in_scope(self, cards: CardList) -> Iterator[Card]:
-        return (card for card in cards.cards if card.url in self._scope)
+        return (c for c in cards.cards if c.url in self._numbered or c.url in self._scope)
 
     def _is_item(self, page: PageView, cards: CardList, card: Card) -> bool:
         if self.find(card.url) is not None:
@@ -142,9 +170,10 @@ class Items:
         """Whether a card that has not been seen before is an item's. None asks for a sample."""
         if self._rule.pattern or cards.stated:
             return cards.stated or self._rule.matches_url(card.url)
-        shape, kin = self.shapes.of(card.url), self._places.is_kin(cards.place)
+        shape = self.shapes.of(card.url)
         if shape is None and query_of(card.url).path == query_of(page.url).path:
             return False  # The page's own filters may be tiles too.
+        kin = self._places.is_kin(cards.place)
         if shape is not None and kin and (shape.marked or cards.priced or not self.priced):
             return True  # Brands may have the items' cards and URLs too, but not their prices.
         if (verdict := self._verdicts.get(_key(cards, card))) is not None:

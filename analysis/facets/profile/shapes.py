@@ -84,13 +84,15 @@ class Shapes:
             self._by_path[address.path] = shapes
         return next((s for s in shapes if not s.id_name or s.fits(address)), None)
 
-    def learn(self, urls: Iterable[str]) -> None:
+    def learn(self, urls: Iterable[str]) -> bool:
         """Add shapes for the URLs that fit none, or widen one that differs only by a folder."""
-        for shape in shapes_of([url for url in urls if self.of(url) is None]):
+        new = shapes_of([url for url in urls if self.of(url) is None])
+        for shape in new:
             self._by_path.clear()
             wider = ((i, old.widened(shape)) for i, old in enumerate(self.all))
             index, widened = next((pair for pair in wider if pair[1]), (len(self.all), shape))
             self.all[index : index + 1] = [widened or shape]
+        return bool(new)
 
 
 @lru_cache(maxsize=20_000)

@@ -21,6 +21,15 @@ class Card(NamedTuple):
     sponsored: bool = False
 
 
+class Subject(NamedTuple):
+    """What the listings say of an item, which helps to read its own page."""
+
+    url: str
+    name: str
+    price: Decimal | None
+    samples: tuple[str, ...]  # the URLs of unlike item pages, for what their template shows on all
+
+
 class CardList(NamedTuple):
     """Cards in one place of the template, under one title."""
 

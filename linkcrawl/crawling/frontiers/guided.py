@@ -6,9 +6,11 @@ from linkcrawl.analysis.facets.explore.crawl import explore
 from linkcrawl.analysis.facets.explore.forecast import requests_in_all
 from linkcrawl.analysis.facets.explore.ledger import Ledger
 from linkcrawl.analysis.facets.explore.walls import Wall
+from linkcrawl.analysis.facets.item_records import ItemRecords
 from linkcrawl.analysis.facets.plan import Action, Detail, Open, Plan
 from linkcrawl.analysis.facets.profile.site import SiteProfile
 from linkcrawl.analysis.facets.profile.stated import parse_profile
+from linkcrawl.analysis.facets.read.view import Subject
 from linkcrawl.analysis.facets.views import StoredViews
 from linkcrawl.crawling.frontiers.base import Frontier
 from linkcrawl.crawling.reasons import Reason
@@ -28,7 +30,10 @@ class GuidedFrontier(Frontier):
     def __init__(self, run: CrawlRun) -> None:
         super().__init__(run)
         options = run.options
-        self._views = StoredViews(run.reader, self._new_profile().reader)
+        self._views = StoredViews(
+            run.reader, self._new_profile().reader, keep=run.writer.keep_reading
+        )
+        self._records: dict[tuple[str, ...], ItemRecords] = {}  # by their samples
         self._ledger = Ledger()
         self._plan = self._whole_plan()
         self._round: list[Action] | None = None
@@ -54,6 +59,8 @@ class GuidedFrontier(Frontier):
         super().done(visit)
         if visit.page is not None:
             self._fetched.update(dict.fromkeys(visit.urls, visit.page))
+            if (action := self._actions.get(visit.url)) and action.subject:
+                self._read_ahead(visit.page, action.subject)
 
     def close(self) -> None:
         """Behind a wall the crawl stays unfinished, and asks for those pages when it resumes."""
@@ -63,6 +70,13 @@ class GuidedFrontier(Frontier):
             return
         self._run.writer.discard(self._wall.keys, Reason.BLOCKED.value)
         self._run.close(exhausted=False, why=self._wall.note)
+
+    def _read_ahead(self, page: Page, subject: Subject) -> None:
+        writer, samples = self._run.writer, subject.samples
+        if samples not in self._records:
+            writer.flush()
+            self._records[samples] = ItemRecords(self._run.reader, samples)
+        self._records[samples].read_ahead(page, subject, writer.keep_reading)
 
     def _refill(self) -> None:
         while not (self._ready or self._visits or self._ended or self._run.shutdown.cause):

@@ -1,4 +1,4 @@
-"""Keep each page's body, so that an analysis can read its markup."""
+"""Keep each page's body, so that an analysis can read its markup, and what a crawl read there."""
 
 from __future__ import annotations
 
@@ -18,3 +18,11 @@ def upgrade() -> None:
         sa.Column("validators", sa.Text, nullable=False),
         sa.Column("body", sa.LargeBinary, nullable=False),
     )
+    op.create_table(
+        "readings",
+        sa.Column("crawl_id", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("digest", sa.BigInteger, nullable=False),
+        sa.Column("reading", sa.LargeBinary, nullable=False),
+    )
+    op.create_index("readings_by_digest", "readings", ["digest", "crawl_id"])

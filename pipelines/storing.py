@@ -47,6 +47,7 @@ class Visit:
     uncached: bool = False  # a second attempt, which no cache may answer
     stamp: Stamp | None = None  # of an item's page, to be stored with it
     fetched_at: float | None = None  # when an earlier crawl fetched the page, if it is reused
+    action: object = None  # a press or a call, to be made in place of a plain request
     in_frontier: bool = True  # False for the page of a request that a spider made itself
     urls: list[str] = field(init=False)  # each one asked for, from `url` along its redirects
 

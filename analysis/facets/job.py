@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
-from linkcrawl.analysis.facets.explore.crawl import Exploration, explore
+from linkcrawl.analysis.facets.explore.crawl import Exploration
+from linkcrawl.analysis.facets.explore.scripted.passes import explore_site
 from linkcrawl.analysis.facets.infer.memberships import Inference
 from linkcrawl.analysis.facets.item_rule import ItemRule
 from linkcrawl.analysis.facets.label.values import values_of
@@ -67,8 +69,9 @@ def _replay(
 ) -> Exploration:
     """Run the guided crawl's own plan, with the store answering in the site's place."""
     starts, scope = _starts(reader)
-    profile = SiteProfile(scope, rule, stated, routes=bool(reader.crawl.options.get("render")))
-    views = StoredViews(reader, profile.reader, loosely=True)
+    render = reader.crawl.options.get("render")
+    new_profile = partial(SiteProfile, scope, rule, stated, routes=render not in (None, "none"))
+    views = StoredViews(reader, new_profile().reader, loosely=True)
     read = 0
 
     def answer(actions: list[Action]) -> Views:
@@ -78,7 +81,7 @@ def _replay(
             progress("Reading listings", read, None)
         return views.answer(actions)
 
-    return run(explore(profile, starts, item_pages=item_pages), answer)
+    return run(explore_site(new_profile, starts, item_pages=item_pages), answer)
 
 
 def _starts(reader: Reader) -> tuple[Sequence[str], Scope]:

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import hashlib
+import json
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import TypeAlias, TypeVar
+from typing import NamedTuple, TypeAlias, TypeVar
 
+from linkcrawl.analysis.facets.read.scripted.fields import Request
 from linkcrawl.analysis.facets.read.view import PageView, Subject
 from linkcrawl.pipelines.items import Stamp
 
@@ -15,6 +18,7 @@ Result = TypeVar("Result")
 
 MAX_BATCH = 128  # Enough to keep a downloader busy, and few enough pages to hold in memory.
 _SIDE_BY_SIDE = 32
+NO_BROWSER = "no browser"  # why a press fails on a machine that has none
 
 
 class Detail(Enum):
@@ -24,11 +28,12 @@ class Detail(Enum):
     CONTENT = auto()  # not its menus and filter panels
     STATUS = auto()  # only whether it loaded
     DATA = auto()  # it is no HTML, and must be downloaded all the same
+    TEXT = auto()  # its body as it came, whatever its type
 
 
 @dataclass(frozen=True)
-class Open:
-    """Send a GET request. A GET form is sent as its URL."""
+class Action:
+    """Something to do at a URL, whose outcome is stored like a page."""
 
     url: str
     detail: Detail = Detail.ALL
@@ -44,7 +49,50 @@ class Open:
         return f"{self.url}#again-{self.again}" if self.again else self.url
 
 
-Action: TypeAlias = Open
+@dataclass(frozen=True)
+class Open(Action):
+    """Send a GET request. A GET form is sent as its URL."""
+
+
+class Choice(NamedTuple):
+    """One value of a filter, by the words that a visitor sees."""
+
+    title: str
+    label: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Press(Action):
+    """Load a page in the browser, make some choices there, and turn its pages."""
+
+    choices: tuple[Choice, ...] = ()
+    turns: int = 0  # the most pages to turn
+    unfolds: bool = False  # open every collapsed filter at the end, to see its values
+    routes: bool = field(default=False, compare=False)  # `#/` routes are pages of their own
+
+    @property
+    def key(self) -> str:
+        parts = self.choices, self.turns, self.unfolds, self.again
+        return f"{self.url}#press-{_digest(parts)}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Call(Action):
+    """Send a request like one that the page at `url` sent, with another filter or page."""
+
+    request: Request
+    like: str  # the endpoint of the page's own request, whose headers it takes
+    taught_by: Press = field(compare=False)  # Done again, it brings back what is never stored.
+
+    @property
+    def key(self) -> str:
+        return f"{self.url}#call-{_digest((self.request, self.again))}"
+
+
+def _digest(parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]
+
+
 Views: TypeAlias = Mapping[Action, PageView]
 
 # A plan yields a batch of actions and is sent the view of each one's reply. It sees nothing else,

@@ -8,9 +8,10 @@ from dataclasses import replace
 from functools import cached_property, partial
 from typing import Final, TypeAlias
 
-from linkcrawl.analysis.facets.plan import Action, Detail, Views
+from linkcrawl.analysis.facets.plan import Action, Detail, Press, Views
 from linkcrawl.analysis.facets.queries import Query, page_position, query_of
 from linkcrawl.analysis.facets.read.page import PageReader
+from linkcrawl.analysis.facets.read.scripted.screens import screen_of, text_of
 from linkcrawl.analysis.facets.read.view import Fetch, PageView
 from linkcrawl.analysis.facets.readings import Keep, Readings
 from linkcrawl.pipelines.items import Page, UrlState
@@ -109,6 +110,10 @@ class StoredViews:
 def view_of(reader: PageReader, page: Page, action: Action) -> PageView:
     if page.url == action.key != action.url:
         page = replace(page, url=action.url)
+    if isinstance(action, Press):
+        return screen_of(replace(reader, routes=action.routes), page)
+    if action.detail is Detail.TEXT:
+        return text_of(reader, page)
     if action.detail is Detail.STATUS:
         return reader.status(page)
     return reader.view(page, menus=action.detail is Detail.ALL)

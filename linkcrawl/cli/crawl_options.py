@@ -12,7 +12,7 @@ import click
 from click.core import ParameterSource
 
 from linkcrawl.cli.options import INPUT_FILE
-from linkcrawl.crawling.options import RENDERERS, SITE_DEPTH, STRATEGIES, CrawlOptions
+from linkcrawl.crawling.options import RENDER_MODES, SITE_DEPTH, STRATEGIES, CrawlOptions
 from linkcrawl.pipelines.errors import InputError
 
 if TYPE_CHECKING:
@@ -161,8 +161,10 @@ def _common_flags() -> dict[str, tuple[str, dict[str, Any]]]:
         ),
         "render": _flag(
             "--render",
-            "Run each page's JavaScript, in Splash (at SPLASH_URL) or in Chromium.",
-            type=click.Choice(RENDERERS),
+            "Run each page's JavaScript, in Splash (at SPLASH_URL) or in Chromium. "
+            "Default: auto, with which a guided crawl starts Chromium only for what needs it. "
+            "With none, it never does, and only GET is sent.",
+            type=click.Choice(RENDER_MODES),
         ),
         "headers": _flag("--header", secret, metavar="'NAME: VALUE'", multiple=True),
         "cookies": _flag("--cookie", "A cookie; as --header.", metavar="NAME=VALUE", multiple=True),

@@ -31,6 +31,7 @@ _RENDERERS = {
     "browser": "linkcrawl.crawling.rendering.browser.BrowserRenderer",
 }
 _REFRESHER = {"linkcrawl.middlewares.refresh.RefreshMiddleware": 110}  # just after robots.txt
+_PERFORMER = "linkcrawl.crawling.rendering.performer.Performer"
 # In another project, that project has chosen these before any spider is made.
 _OF_THE_PROCESS = (
     "ADDONS ASYNCIO_EVENT_LOOP BOT_NAME COMMANDS_MODULE LOG_LEVEL SPIDER_MODULES"
@@ -87,8 +88,10 @@ def configure(settings: BaseSettings, options: CrawlOptions | None) -> None:
     add_components(settings, "EXTENSIONS", {"linkcrawl.scheduling.extension.Unattended": 500})
     if options is not None and options.refresh:
         add_components(settings, "DOWNLOADER_MIDDLEWARES", _REFRESHER)
-    if options is not None and options.render is not None:
+    if options is not None and options.render in _RENDERERS:
         _add_renderer(settings, options.render)
+    if options is not None and options.presses:
+        add_components(settings, "DOWNLOADER_MIDDLEWARES", {_PERFORMER: 45})
 
 
 def _add_renderer(settings: BaseSettings, renderer: str) -> None:
@@ -110,7 +113,7 @@ def _implied_by(options: CrawlOptions) -> dict[str, Any]:
         implied["ROBOTSTXT_OBEY"] = False
     if options.insecure:
         implied.update(_OLD_TLS, DOWNLOAD_VERIFY_CERTIFICATES=False)
-    if options.render is not None:
+    if options.render in _RENDERERS:
         implied["CONCURRENT_REQUESTS"] = _RENDERED_AT_ONCE
     return implied
 

@@ -19,6 +19,7 @@ from linkcrawl.pipelines.urls import Scope, user_url
 SPIDERS: Final = ("facets", "site")
 STRATEGIES: Final = ("guided", "full")
 RENDERERS: Final = ("splash", "browser")
+RENDER_MODES: Final = ("auto", "none", *RENDERERS)
 # The second paper found the pages of its records within four links of the home page.
 SITE_DEPTH: Final = 4
 
@@ -54,7 +55,7 @@ class CrawlOptions:
     exclude: Sequence[str] = ()
     max_pages: int | None = None
     delay: float | None = None  # least seconds between requests to a host; 0 is no throttling
-    render: str | None = None
+    render: str | None = None  # without it, "auto": a guided crawl starts a browser if it must
     obey_nofollow: bool = False
     ignore_robots: bool = False
     insecure: bool = False
@@ -70,6 +71,8 @@ class CrawlOptions:
             value = getattr(self, name)
             object.__setattr__(self, name, (value,) if isinstance(value, str) else tuple(value))
         self._check_choices()
+        if self.render == "auto" or (self.render == "none" and not self.guided):
+            object.__setattr__(self, "render", None)  # One crawl has one identity.
         self._check_numbers()
         self._check_combination()
         self._check_patterns()
@@ -83,12 +86,18 @@ class CrawlOptions:
 
     @property
     def start_urls(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(user_url(url, routes=self.routes) for url in self.urls))
+        routes = self.routes or self.presses
+        return tuple(dict.fromkeys(user_url(url, routes=routes) for url in self.urls))
 
     @property
     def routes(self) -> bool:
         """Whether `#!` and `#/` fragments name pages, which takes a renderer."""
-        return self.render is not None
+        return self.render in RENDERERS
+
+    @property
+    def presses(self) -> bool:
+        """Whether a browser may work the controls that only a script answers."""
+        return self.guided and self.render in (None, "browser")
 
     @property
     def guided(self) -> bool:
@@ -125,7 +134,8 @@ class CrawlOptions:
         }
 
     def _check_choices(self) -> None:
-        for name, choices in ("spider", SPIDERS), ("strategy", STRATEGIES), ("render", RENDERERS):
+        known = {"spider": SPIDERS, "strategy": STRATEGIES, "render": RENDER_MODES}
+        for name, choices in known.items():
             value = getattr(self, name)
             if value not in choices and (name, value) != ("render", None):
                 raise InputError(f"The {name} must be {' or '.join(choices)}, not {value!r}.")

@@ -120,7 +120,7 @@ class CrawlRun:
         if (page := visit.page) is not None:
             self.pages += 1
             if page.status < HTTPStatus.MULTIPLE_CHOICES and page.url in self.policy.scope:
-                self.good_url = page.url
+                self.good_url = self.good_url if visit.action else page.url
         if (miss := visit.miss) is not None:
             if visit.depth == 0:
                 self._start_misses[miss.url] = miss
@@ -200,7 +200,7 @@ class CrawlRun:
             f"No page from the start URL {_described(miss)}."
             for miss in self._start_misses.values()
         ]
-        if not stats["links"] and self.options.render is None:
+        if not stats["links"] and not (self.options.routes or self.options.presses):
             self.remark("No link was found. If JavaScript builds the site, try --render browser.")
         if TOO_DEEP in stats["skipped"]:
             self.remark("To reach what lay too deep, such as a blog's older posts, raise --depth.")

@@ -13,7 +13,14 @@ from twisted.python.failure import Failure
 
 from linkcrawl.crawling.fetching.bodies import stop_unwanted_body
 from linkcrawl.crawling.fetching.errors import check_status, explained, is_foreseen
-from linkcrawl.crawling.fetching.messages import VISIT, WHOLE_BODY, exact_request, text_headers
+from linkcrawl.crawling.fetching.messages import (
+    ACTION,
+    PAGE_DATA,
+    VISIT,
+    WHOLE_BODY,
+    exact_request,
+    text_headers,
+)
 from linkcrawl.crawling.frontiers.base import Frontier
 from linkcrawl.crawling.outages import OutageCheck
 from linkcrawl.crawling.reasons import FetchError, Reason, RefusedError, ShutdownError
@@ -70,6 +77,8 @@ class Visitor:
             meta["dont_cache"] = True
         if visit.own_session:
             meta["cookiejar"] = visit.url
+        if visit.action is not None:
+            meta |= {ACTION: visit.action, "dont_cache": True, "dont_retry": True}
         return exact_request(
             url, callback=self._arrived, errback=self._failed, meta=meta, flags=[FRONTIER]
         )
@@ -115,11 +124,12 @@ class Visitor:
 
     def _read(self, visit: Visit, response: Response) -> str | None:
         """Add the response's page to the visit. Gives the URL to go on to, after a redirect."""
-        if self._run.recorder is not None:
+        if self._run.recorder is not None and visit.action is None:
             self._run.recorder.add(visit.urls[-1], response)
         headers = text_headers(response)
         if (page := self._extract(visit, response, headers)) is None:
             return None
+        page.data |= response.meta.pop(PAGE_DATA, {})
         visit.pages.append(page)
         if page.redirect is not None:
             return self._redirects.follow(visit, headers.get("location", ""))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Final
 
@@ -28,6 +28,11 @@ class Exploration:
     ledger: Ledger
     starts: list[PageView]
     wall: Wall | None = None
+    unseen: tuple[str, str] | None = None  # a page that needs a browser, and why none showed it
+
+
+# Once the listings have been explored, it says whether to go on to the items.
+Review = Callable[[Exploration], Plan[bool]]
 
 
 def explore(
@@ -36,24 +41,28 @@ def explore(
     *,
     item_pages: bool,
     ledger: Ledger | None = None,
+    review: Review | None = None,
 ) -> Plan[Exploration]:
     """A caller that gives the `ledger` can look into it while the plan runs."""
     found = Exploration(profile, ledger or Ledger(), [])
     watch = Watch(profile)
-    yield from watch.over(_steps(found, start_urls, item_pages))
+    yield from watch.over(_steps(found, start_urls, item_pages, review))
     found.wall = watch.wall
     return found
 
 
-def _steps(found: Exploration, start_urls: Sequence[str], item_pages: bool) -> Plan[None]:
+def _steps(
+    found: Exploration, start_urls: Sequence[str], item_pages: bool, review: Review | None
+) -> Plan[None]:
     profile, ledger = found.profile, found.ledger
     found.starts = list((yield [Open(url) for url in start_urls]).values())
     starts = [page for page in found.starts if page.loaded]
-    if not starts or not (yield from survey(profile, starts)):
-        return
     explorer = Explorer(profile, ledger)
-    yield from explorer.start(start_urls)
-    yield from explorer.explore()
+    if has_items := bool(starts) and (yield from survey(profile, starts)):
+        yield from explorer.start(start_urls)
+        yield from explorer.explore()
+    if (review and not (yield from review(found))) or not has_items:
+        return
     yield from explorer.follow_from(
         _elsewhere(), _stated_groups(profile, starts[0].url), whole=True
     )

@@ -15,6 +15,7 @@ from linkcrawl.analysis.facets.read.groups import Run
 from linkcrawl.analysis.facets.read.labels import MAX_LABEL, Label, Labels
 from linkcrawl.analysis.facets.read.outline import Element, Zone
 from linkcrawl.analysis.facets.read.places import flattened
+from linkcrawl.analysis.facets.read.scripted.handles import HANDLE
 from linkcrawl.analysis.facets.read.titles import Titles, entry_of, tidy
 from linkcrawl.analysis.facets.read.view import Control
 from linkcrawl.analysis.facets.read.widgets import Kind, Widget, opens_a_panel
@@ -117,6 +118,7 @@ class ControlReader:
             pictured=label.pictured,
             unseen=label.unseen,
             rel=_relation(element),
+            handle=element.attributes.get(HANDLE) or "",
         )
 
 

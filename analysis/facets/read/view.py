@@ -50,6 +50,7 @@ class How(StrEnum):
     LINK = "link"
     FORM = "form"
     SCRIPT = "script"
+    PRESS = "control"  # a script's, which a browser has been seen to work
 
 
 class Hint(StrEnum):
@@ -80,6 +81,7 @@ class Control(NamedTuple):
     pictured: bool = False
     unseen: bool = False  # it shows no text: an icon, a picture or a swatch
     rel: str = ""
+    handle: str = ""  # by which a browser finds it, on a page that the browser has drawn
 
     @property
     def url(self) -> str | None:

@@ -15,6 +15,10 @@ from linkcrawl.pipelines import urls
 
 # The `Visit` that a request of the frontier belongs to.
 VISIT: Final = "linkcrawl_visit"
+# The plan's `Press` or `Call` that a request stands for. Such a request is never sent itself.
+ACTION: Final = "linkcrawl_action"
+# What performing it adds to the data of the stored page.
+PAGE_DATA: Final = "linkcrawl_page_data"
 # True downloads a visit's body whatever its type. Other requests always get theirs whole.
 WHOLE_BODY: Final = "linkcrawl_whole_body"
 # True for a server of the user's own, such as Splash: it is neither guarded, paced nor counted.

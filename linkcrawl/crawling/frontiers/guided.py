@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from linkcrawl.analysis.facets.explore.crawl import explore
 from linkcrawl.analysis.facets.explore.forecast import requests_in_all
 from linkcrawl.analysis.facets.explore.ledger import Ledger
+from linkcrawl.analysis.facets.explore.scripted.passes import explore_site
 from linkcrawl.analysis.facets.explore.walls import Wall
 from linkcrawl.analysis.facets.item_records import ItemRecords
 from linkcrawl.analysis.facets.plan import Action, Detail, Open, Plan
@@ -50,7 +50,8 @@ class GuidedFrontier(Frontier):
     def take(self) -> Visit | None:
         visit = super().take()
         if visit is not None and (action := self._actions.get(visit.url)) is not None:
-            visit.whole_body = action.detail is Detail.DATA
+            visit.whole_body = action.detail in (Detail.DATA, Detail.TEXT)
+            visit.action = None if isinstance(action, Open) else action
             visit.own_session, visit.uncached = action.alone, bool(action.again)
             visit.stamp = action.stamp
         return visit
@@ -92,13 +93,22 @@ class GuidedFrontier(Frontier):
         options = self._run.options
         # The start pages come first, because where they redirect to is part of the scope.
         yield [Open(url) for url in options.start_urls]
-        profile, starts, item_pages = self._new_profile(), options.start_urls, self._item_pages
-        found = yield from explore(profile, starts, item_pages=item_pages, ledger=self._ledger)
+        found = yield from explore_site(
+            self._new_profile,
+            options.start_urls,
+            item_pages=self._item_pages,
+            presses=options.presses,
+            new_ledger=self._new_ledger,
+        )
         self._wall = found.wall
 
     def _requests_in_all(self) -> int:
         item_pages = self._item_pages and self._run.refresh is None
         return requests_in_all(self._ledger, item_pages=item_pages)
+
+    def _new_ledger(self) -> Ledger:
+        self._ledger = Ledger()
+        return self._ledger
 
     def _new_profile(self) -> SiteProfile:
         options = self._run.options

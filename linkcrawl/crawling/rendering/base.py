@@ -17,7 +17,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
 
-from linkcrawl.crawling.fetching.messages import COPIED, VISIT, text_headers
+from linkcrawl.crawling.fetching.messages import ACTION, COPIED, VISIT, text_headers
 from linkcrawl.crawling.reasons import Reason, RefusedError, ShutdownError
 from linkcrawl.crawling.rendering.resources import Resources
 from linkcrawl.crawling.run import CrawlRun, run_of
@@ -31,7 +31,9 @@ WIDTH: Final = 1_280
 HEIGHT: Final = 2_000
 STEP_SECONDS: Final = 0.025
 
-NOT_GET_NOTE: Final = "Scripts tried to send requests other than GET, which a crawl never does."
+NOT_GET_NOTE: Final = (
+    "Scripts tried to send requests other than GET, which rendering alone never does."
+)
 _CUT_NOTE: Final = (
     "Some pages were still growing at LINKCRAWL_RENDER_SCROLLS or LINKCRAWL_RENDER_TIMEOUT, "
     "and were stored as they stood."
@@ -106,7 +108,8 @@ class Renderer(ABC):
     async def process_response(self, request: Request, response: Response) -> Response:
         content_type = text_headers(response).get("content-type", "")
         is_page = response.status == HTTPStatus.OK and "html" in content_type.lower()
-        if VISIT not in request.meta or not is_page or COPIED in response.flags:
+        is_drawn = ACTION in request.meta or COPIED in response.flags
+        if VISIT not in request.meta or not is_page or is_drawn:
             return response
         markup, encoding = to_utf8(response.body, content_type)
         try:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Final
+from typing import Any, Final
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -16,7 +16,7 @@ from scrapy.http.request import VerboseCookie
 from linkcrawl.crawling.credentials import Credentials, cookie_values
 from linkcrawl.crawling.fetching.errors import check_status, explained
 from linkcrawl.crawling.fetching.messages import exact_request, text_headers
-from linkcrawl.crawling.reasons import ShutdownError
+from linkcrawl.crawling.reasons import FetchError, Reason, RefusedError, ShutdownError
 from linkcrawl.crawling.run import CrawlRun, run_of
 from linkcrawl.extract.actions import url_acts
 
@@ -46,34 +46,54 @@ class Resources:
     def credentials(self) -> Credentials:
         return self.run.options.credentials()
 
-    def cookies(self, url: str) -> dict[str, str]:
+    def cookies(self, url: str, jar: str | None = None) -> dict[str, str]:
         """The user's and the site's, as a request for the URL would send them."""
         request = exact_request(url)
         if (middleware := self._crawler.get_downloader_middleware(CookiesMiddleware)) is not None:
-            middleware.jars[None].add_cookie_header(request)
+            middleware.jars[jar].add_cookie_header(request)
         sites = cookie_values(text_headers(request).get("cookie", ""))
         return self.credentials.cookies_for(url) | sites
 
     async def get(self, url: str, headers: Mapping[str, str], static: bool) -> Response | None:
         """One response, which may be a redirect. Header names are lower case."""
         if not static:
-            return await self._download(self._request(url, headers))
+            return await self._download(self.request(url, headers))
         if self._static_bytes > _KEPT_STATIC_BYTES:
             self._static, self._static_bytes = {}, 0
         key = url, headers.get("origin", "")  # The reply says whether that origin may read it.
         if first := key not in self._static:
-            self._static[key] = asyncio.create_task(self._download(self._request(url, headers)))
+            self._static[key] = asyncio.create_task(self._download(self.request(url, headers)))
         response = await asyncio.shield(self._static[key])
         self._static_bytes += len(response.body) if first and response else 0
         return response
 
-    def _request(self, url: str, headers: Mapping[str, str]) -> Request:
+    def request(
+        self, url: str, headers: Mapping[str, str], jar: str | None = None, **arguments: Any
+    ) -> Request:
+        """A page's request as Scrapy's. `jar` names a set of cookies apart from the crawl's."""
         passed_on = {name: value for name, value in headers.items() if name not in _OWN_HEADERS}
-        return exact_request(url, headers=passed_on, cookies=self._set_by_scripts(url, headers))
+        cookies = self._set_by_scripts(url, headers, jar)
+        meta = {"cookiejar": jar} if jar else None
+        return exact_request(url, headers=passed_on, cookies=cookies, meta=meta, **arguments)
 
-    def _set_by_scripts(self, url: str, headers: Mapping[str, str]) -> list[VerboseCookie]:
+    async def send(self, request: Request) -> Response:
+        """Raises `FetchError` if no reply comes, or one that asks to be tried again."""
+        if url_acts(request.url):
+            raise RefusedError(Reason.ACTS)
+        try:
+            response = await self._crawler.engine.download_async(request)
+        except ShutdownError:
+            raise
+        except Exception as error:
+            raise explained(error) from None
+        check_status(response, self._crawler.settings)
+        return response
+
+    def _set_by_scripts(
+        self, url: str, headers: Mapping[str, str], jar: str | None
+    ) -> list[VerboseCookie]:
         """Never the user's own: a browser would send those to every port of their host."""
-        known = self.cookies(url)
+        known = self.cookies(url, jar)
         return [
             {"name": name, "value": value, "path": "/"}
             for name, value in cookie_values(headers.get("cookie", "")).items()
@@ -81,16 +101,12 @@ class Resources:
         ]
 
     async def _download(self, request: Request) -> Response | None:
-        if url_acts(request.url):
-            return None
         try:
-            response = await self._crawler.engine.download_async(request)
-            check_status(response, self._crawler.settings)
+            return await self.send(request)
         except ShutdownError:
             return None
-        except Exception as error:
-            if request.url in self.run.policy.scope:
-                reason = explained(error).reason
-                self.run.remark(f"Some of the site's scripts or data were not loaded: {reason}.")
+        except FetchError as error:
+            if request.url in self.run.policy.scope and error.reason != Reason.ACTS:
+                unloaded = "Some of the site's scripts or data were not loaded"
+                self.run.remark(f"{unloaded}: {error.reason}.")
             return None
-        return response

@@ -1,4 +1,4 @@
-"""Answer the browser's requests through the crawl. Only GET is passed on.
+"""Answer the browser's requests through the crawl.
 
 They are caught with the DevTools protocol. Playwright's own routes miss the request that follows
 a redirect, so a script would never learn the URL that its imports are relative to.
@@ -7,7 +7,9 @@ a redirect, so a script would never learn the URL that its imports are relative 
 from __future__ import annotations
 
 import asyncio
+from abc import ABC, abstractmethod
 from base64 import b64encode
+from collections.abc import Mapping
 from contextlib import suppress
 from http import HTTPStatus
 from typing import Any, Self
@@ -16,6 +18,7 @@ from playwright.async_api import BrowserContext, CDPSession, Page
 from playwright.async_api import Error as PlaywrightError
 from scrapy.http import Response
 
+from linkcrawl.crawling.credentials import origin
 from linkcrawl.crawling.fetching.heads import header_text
 from linkcrawl.crawling.rendering.base import NOT_GET_NOTE, Source
 from linkcrawl.crawling.rendering.resources import REQUESTS_PER_PAGE, Resources
@@ -29,43 +32,67 @@ _FRAMING = (b"Content-Encoding", b"Content-Length", b"Transfer-Encoding")
 Paused = dict[str, Any]  # the event Fetch.requestPaused
 
 
-class PageTraffic:
-    """The requests of one page. The first is for the page itself, which is already here."""
+class Traffic(ABC):
+    """The requests of one page."""
 
-    def __init__(self, resources: Resources, source: Source) -> None:
-        self.moved_to: str | None = None
+    def __init__(self, resources: Resources) -> None:
         self._resources = resources
-        self._source = source
         self._main_frame: str | None = None
         self._pending: set[asyncio.Task[Response | None]] = set()
         self._requests = 0
 
     async def answer(self, paused: Paused) -> Response | None:
         request, kind = paused["request"], paused["resourceType"]
-        url, method = request["url"], request["method"]
-        headers = {name.lower(): value for name, value in request["headers"].items()}
-        if kind == "Document":
-            return self._navigate(paused)
-        if method == "OPTIONS" and "access-control-request-method" in headers:
+        url, headers = request["url"], headers_of(paused)
+        if request["method"] == "OPTIONS" and "access-control-request-method" in headers:
             return _preflight_allowed(url, headers)
-        if kind not in _NEEDED or not url.startswith(("http://", "https://")):
+        is_needed = kind in _NEEDED and url.startswith(("http://", "https://"))
+        self._requests += is_needed
+        if kind == "Document":
+            answering = self._navigate(paused)
+        elif not is_needed or self._requests > REQUESTS_PER_PAGE:
             return None
-        if method != "GET":
-            self._resources.run.remark(NOT_GET_NOTE)
-            return None
-        self._requests += 1
-        if self._requests > REQUESTS_PER_PAGE:
-            return None
-        loading = asyncio.create_task(self._resources.get(url, headers, kind in _STATIC))
+        elif kind in _STATIC:
+            answering = self._resources.get(url, headers, static=True)
+        else:
+            answering = self._send(paused)
+        loading = asyncio.create_task(answering)
         self._pending.add(loading)
         loading.add_done_callback(self._pending.discard)
         return await loading
+
+    @property
+    def is_idle(self) -> bool:
+        return not self._pending
 
     async def answered(self) -> None:
         if self._pending:
             await asyncio.wait(self._pending)
 
-    def _navigate(self, paused: Paused) -> Response:
+    @abstractmethod
+    async def _navigate(self, paused: Paused) -> Response | None: ...
+
+    @abstractmethod
+    async def _send(self, paused: Paused) -> Response | None:
+        """Answer a script's request for data."""
+
+
+class PageTraffic(Traffic):
+    """Of a page that is only rendered. The first request is for the page, which is already here."""
+
+    def __init__(self, resources: Resources, source: Source) -> None:
+        super().__init__(resources)
+        self.moved_to: str | None = None
+        self._source = source
+
+    async def _send(self, paused: Paused) -> Response | None:
+        if paused["request"]["method"] != "GET":
+            if not self._resources.run.options.presses:
+                self._resources.run.remark(NOT_GET_NOTE)
+            return None
+        return await self._resources.get(paused["request"]["url"], headers_of(paused), static=False)
+
+    async def _navigate(self, paused: Paused) -> Response:
         request, source = paused["request"], self._source
         if self._main_frame is None:
             self._main_frame = paused["frameId"]
@@ -86,8 +113,8 @@ class Tab:
 
     def __init__(self, page: Page, session: CDPSession) -> None:
         self.page = page
-        self.traffic: PageTraffic | None = None
-        self._session = session
+        self.traffic: Traffic | None = None
+        self.session = session
 
     @classmethod
     async def open(cls, context: BrowserContext) -> Self:
@@ -102,9 +129,19 @@ class Tab:
         request = {"requestId": paused["requestId"]}
         with suppress(PlaywrightError):  # The page may close at any time.
             if response is None:
-                await self._session.send("Fetch.failRequest", request | {"errorReason": "Failed"})
+                await self.session.send("Fetch.failRequest", request | {"errorReason": "Failed"})
             else:
-                await self._session.send("Fetch.fulfillRequest", request | _fulfilment(response))
+                await self.session.send("Fetch.fulfillRequest", request | _fulfilment(response))
+
+
+def headers_of(paused: Paused) -> dict[str, str]:
+    return {name.lower(): value for name, value in paused["request"]["headers"].items()}
+
+
+async def give_cookies(context: BrowserContext, url: str, cookies: Mapping[str, str]) -> None:
+    for name, value in cookies.items():
+        with suppress(PlaywrightError):  # Chromium refuses some, as it would from the site.
+            await context.add_cookies([{"name": name, "value": value, "url": origin(url)}])
 
 
 def _fulfilment(response: Response) -> dict[str, Any]:

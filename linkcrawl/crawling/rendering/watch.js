@@ -80,7 +80,13 @@
     return window.pageYOffset !== before;
   }
 
+  function isWaiting() {
+    return requests > 0 || Object.keys(timers).length > 0;
+  }
+
   window.linkcrawl = {
+    isWaiting: isWaiting,
+
     // Called every few milliseconds. Gives "building", "built", or "endless" at the scroll limit.
     step: function (quietMs, maxScrolls) {
       idleSteps += 1;
@@ -105,8 +111,7 @@
         document.dispatchEvent(scrollEvent());
         lastEvent = Date.now();
       }
-      var waiting = requests > 0 || Object.keys(timers).length > 0;
-      return waiting || Date.now() - lastEvent < quietMs ? "building" : "built";
+      return isWaiting() || Date.now() - lastEvent < quietMs ? "building" : "built";
     },
 
     html: function () {

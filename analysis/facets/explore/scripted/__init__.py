@@ -1,0 +1,1 @@
+"""Explore a shop that a script drives: discover with a browser, and harvest without it."""

@@ -1,0 +1,137 @@
+"""Judge from a plain exploration whether a site needs a browser, and look with one to be sure."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Final
+
+from linkcrawl.analysis.facets.explore.crawl import Exploration
+from linkcrawl.analysis.facets.explore.ledger import Listing
+from linkcrawl.analysis.facets.explore.observation import State
+from linkcrawl.analysis.facets.plan import Detail, Open, Plan, Press, ask
+from linkcrawl.analysis.facets.profile.site import SiteProfile
+from linkcrawl.analysis.facets.read.card_lists import RECORD_LIKE
+from linkcrawl.analysis.facets.read.scripted.pressables import filters_of
+from linkcrawl.analysis.facets.read.scripted.screens import body_of, identity_of, results_in
+from linkcrawl.analysis.facets.read.scripted.signs import Signs, signs_of
+from linkcrawl.analysis.facets.read.view import CardList, Fetch, How, PageView, Role
+
+_MAX_LOOKS: Final = 3
+_MAX_READ: Final = 8  # stored pages that are searched for signs
+_LEAST_GAIN: Final = 3  # cards. Fewer may be a script's box of recently seen items.
+_LEAST_SCORE: Final = 2.0  # of a listing's cards, where they are the first that are seen
+
+
+@dataclass
+class Need:
+    """What a site's scripts were seen to do."""
+
+    plain_titles: set[str]  # of the filters that work without a browser
+    is_shell: bool = False  # its server sends no content at all
+    draws_results: bool = False
+    draws_filters: bool = False
+    applies_filters: bool = False
+    turns_pages: bool = False
+
+    def __bool__(self) -> bool:
+        return self.draws_results or self.draws_filters or self.applies_filters or self.turns_pages
+
+
+def need_of(found: Exploration, *, presses: bool) -> Plan[Need]:
+    """If a browser is wanted and none answers, `found` is told so."""
+    ledger = found.ledger
+    need = Need({key.title for key in ledger.proven if key.role is Role.FILTER} - {""})
+    need.is_shell = any(page.loaded and page.is_blank for page in found.starts)
+    unworked = [miss.source.url for miss in ledger.misses if miss.group not in ledger.proven]
+    unturned = [listing.url for listing in ledger.distinct() if _is_unturned(listing)]
+    suspects = yield from _suspects(found)
+    for url in list(dict.fromkeys([*unworked[:1], *unturned[:1], *suspects]))[:_MAX_LOOKS]:
+        look = Press(url, unfolds=True, routes=need.is_shell)
+        drawn = (yield from ask(look)) if presses else PageView(url, Fetch.ABSENT)
+        if not drawn.loaded:
+            found.unseen = url, drawn.reason
+            break
+        need.applies_filters, need.turns_pages = bool(unworked), bool(unturned) or need.turns_pages
+        yield from _compare(need, look, drawn, suspects.get(url, Signs()))
+    return need
+
+
+def listed_on(view: PageView, profile: SiteProfile) -> CardList | None:
+    """The list that is likely to hold a page's results."""
+    places = profile.places
+    known = (x.place for x in view.lists if places.is_results(x.place) and not x.promoted)
+    results = results_in(view, next(known, ""))
+    if results is None or (results.score < _LEAST_SCORE and not places.is_kin(results.place)):
+        return None
+    return (
+        results
+        if results.score >= RECORD_LIKE or not places.first or places.is_kin(results.place)
+        else None
+    )
+
+
+def has_new_results(plain: PageView, drawn: PageView) -> bool:
+    results = results_in(drawn)
+    sent = {identity_of(card) for cards in plain.lists for card in cards.cards}
+    if results is None or results.score < _LEAST_SCORE:
+        return False
+    new = sum(identity_of(card) not in sent for card in results.cards)
+    return new >= min(_LEAST_GAIN, len(results.cards))
+
+
+def _compare(need: Need, look: Press, drawn: PageView, signs: Signs) -> Plan[None]:
+    plain = yield from ask(Open(look.url))
+    gains_links = plain.is_blank and not drawn.is_blank
+    need.draws_results |= gains_links or has_new_results(plain, drawn)
+    sent = {control.label for group in plain.groups for control in group.controls}
+    need.draws_filters |= any(
+        control.label not in sent or (signs.filters and control.how is How.SCRIPT)
+        for group in filters_of(drawn, links=True)
+        for control in group.controls
+    )
+    need.turns_pages |= signs.endless
+
+
+def _is_unturned(listing: Listing) -> bool:
+    """Whether it ends short of its total on its first page, or at a button."""
+    seen = listing.observation
+    is_cut = seen.state is State.PARTIAL and seen.pages == 1 and "missing" not in seen.reason
+    return is_cut or (seen.state is State.PARTIAL and "script" in seen.reason)
+
+
+def _suspects(found: Exploration) -> Plan[dict[str, Signs]]:
+    """Pages whose markup suggests that a script has more to show."""
+    ledger, suspects = found.ledger, {}
+    has_filters = any(key.role is Role.FILTER for key in ledger.proven)
+    has_pages = any(listing.observation.pages > 1 for listing in ledger.distinct())
+    if has_filters and has_pages:
+        return {}
+    for url, has_results in list(_likely_pages(found))[:_MAX_READ]:
+        signs = signs_of(body_of((yield from ask(Open(url, Detail.TEXT)))))
+        signs = signs._replace(endless=signs.endless and has_results and not has_pages)
+        lacks = signs.filters or (signs.results and not has_results)
+        if signs.endless or (lacks and not has_filters) or (signs.has_script and not ledger.proven):
+            suspects[url] = signs
+    return suspects
+
+
+def _likely_pages(found: Exploration) -> Iterator[tuple[str, bool]]:
+    """The largest listings, the start pages, and the pages of its menus that list nothing."""
+    listings = [listing for listing in found.ledger.distinct() if listing.loaded]
+    largest = sorted((x for x in listings if x.has_results), key=lambda x: -len(x.items))
+    yield from ((listing.url, True) for listing in largest[:2])
+    if not largest:
+        yield from ((page.url, False) for page in found.starts if page.loaded)
+    yield from ((x.url, False) for x in listings if not (x.has_results or x.is_item) and x.routes)
+    if not listings:
+        links = (
+            c
+            for page in found.starts
+            for g in page.groups
+            for c in g.controls
+            if g.role is Role.MENU
+        )
+        yield from (
+            (c.url, False) for c in links if c.url and c.url in found.profile.scope and not c.hint
+        )

@@ -1,0 +1,1 @@
+"""Read what scripts draw and send: screens, requests and their replies."""

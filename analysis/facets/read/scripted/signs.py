@@ -1,0 +1,67 @@
+"""Signs, in a page as it was sent, that a script has more to show."""
+
+from __future__ import annotations
+
+import re
+from typing import Final, NamedTuple
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from linkcrawl.analysis.facets.read.scripted.pressables import OPENS_FILTERS
+
+_CODE: Final = "script:not([type]), script[type*=script], script[type=module]"
+_HOLDERS: Final = frozenset("div ul ol section aside main".split())
+_FOR_FILTERS: Final = re.compile(r"facet|filter|refine")
+_FOR_RESULTS: Final = re.compile(
+    r"hits|results|products|product-?(?:list|grid)|listing|catalog|instant-?search|skeleton"
+    r"|(?:^|[ -])(?:app|root|__next|__nuxt|grid)(?:$| )"
+)
+_ENDLESS: Final = re.compile(r"infinit|endless|sentinel|load-?more")
+_IDLE: Final = re.compile(r"overlay|backdrop|active|applied|current|chip|suggest|predict|complete")
+_CHROME: Final = "header, footer, nav, template, noscript, dialog"
+_LOADING: Final = 30  # characters, as in "Loading products, please wait"
+
+
+class Signs(NamedTuple):
+    has_script: bool = False
+    filters: bool = False  # an empty place for them, or a button that brings them
+    results: bool = False  # an empty place for them
+    endless: bool = False  # more results may come as the visitor scrolls
+
+
+def signs_of(markup: str) -> Signs:
+    tree = LexborHTMLParser(markup)
+    if tree.body is None or tree.css_first(_CODE) is None:
+        return Signs()
+    for node in reversed(tree.body.css(f"script, style, {_CHROME}")):
+        node.decompose()
+    named = [(node, _name(node)) for node in tree.body.traverse() if _may_hold(node)]
+    wanted = (_FOR_FILTERS, _FOR_RESULTS)
+    gaps = [
+        name
+        for node, name in named
+        if any(x.search(name) for x in wanted) and not _IDLE.search(name) and _is_empty(node)
+    ]
+    buttons = (node.text(strip=True) for node in tree.body.css("button, [role=button]"))
+    return Signs(
+        True,
+        any(map(_FOR_FILTERS.search, gaps)) or any(map(OPENS_FILTERS.fullmatch, buttons)),
+        any(map(_FOR_RESULTS.search, gaps)),
+        any(_ENDLESS.search(name) for _, name in named),
+    )
+
+
+def _may_hold(node: LexborNode) -> bool:
+    return node.tag in _HOLDERS or "-" in (node.tag or "")[1:]
+
+
+def _name(node: LexborNode) -> str:
+    attributes = node.attributes
+    data = (name for name in attributes if name.startswith("data-"))
+    return " ".join(filter(None, (node.tag, *map(attributes.get, ("id", "class")), *data))).lower()
+
+
+def _is_empty(node: LexborNode) -> bool:
+    return (
+        node.css_first("a[href], input, select") is None and len(node.text(strip=True)) < _LOADING
+    )

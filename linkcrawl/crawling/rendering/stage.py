@@ -1,0 +1,113 @@
+"""One tab, on which a page is looked at and pressed."""
+
+from __future__ import annotations
+
+import asyncio
+import re
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, Final
+
+from playwright.async_api import Error as PlaywrightError
+from scrapy.settings import BaseSettings
+
+from linkcrawl.analysis.facets.read.page import PageReader
+from linkcrawl.analysis.facets.read.scripted.pressables import Pressables
+from linkcrawl.analysis.facets.read.scripted.screens import identity_of, results_in
+from linkcrawl.analysis.facets.read.view import Card
+from linkcrawl.crawling.rendering.base import STEP_SECONDS
+from linkcrawl.crawling.rendering.pressed_traffic import PressedTraffic
+from linkcrawl.crawling.rendering.traffic import Tab
+from linkcrawl.extract import Extractor
+from linkcrawl.pipelines import urls
+
+HTML: Final = {"content-type": "text/html; charset=utf-8"}
+_SLOW_SECONDS: Final = 1.2  # A script may wait so long after a press, in case another follows.
+_NAVIGATED: Final = re.compile("context was destroyed|navigat|linkcrawl is not defined")
+
+
+class Look:
+    """The screen at one moment, as the analysis will read it."""
+
+    def __init__(self, markup: str, address: str, reader: PageReader, place: str) -> None:
+        self.markup = markup.encode(errors="replace")
+        self.address = urls.normalise(address, routes=True)
+        self.view = reader.view(Extractor().page(self.address, 200, HTML, self.markup, 0.0))
+        self.results = results_in(self.view, place, only=bool(place))
+        self.cards: tuple[Card, ...] = self.results.cards if self.results else ()
+        self.shown = list(map(identity_of, self.cards))
+
+    @cached_property
+    def pressables(self) -> Pressables:
+        return Pressables(self.markup, self.view, self.results)
+
+
+class Stage:
+    def __init__(
+        self, tab: Tab, traffic: PressedTraffic, reader: PageReader, settings: BaseSettings
+    ) -> None:
+        self.traffic = tab.traffic = traffic
+        self._page = tab.page
+        self._reader = reader
+        self._timeout = settings.getfloat("LINKCRAWL_RENDER_TIMEOUT")
+        self._quiet_ms = 1000 * settings.getfloat("LINKCRAWL_RENDER_QUIET")
+        self._place = ""  # of the results, on the first screen that had some
+
+    async def load(self, url: str) -> Look:
+        try:
+            await self._page.goto(url, wait_until="commit", timeout=0)
+        except PlaywrightError as error:
+            raise self.traffic.page_failure or error from None
+        await self.settle()
+        look = await self.look()
+        return look if look.cards else await self.outcome(lambda later: bool(later.cards))
+
+    async def look(self) -> Look:
+        markup = await self.call("screen") or await self._after_moving()
+        return Look(markup, self._page.url, self._reader, self._place)
+
+    def keep_place(self, look: Look) -> None:
+        """With one result, or none, only their place tells them from the page's other lists."""
+        self._place = look.results.place if look.results else ""
+
+    async def outcome(self, is_there: Callable[[Look], bool]) -> Look:
+        """The screen once it has settled. If what is awaited is not there, it gets more time."""
+        clock = asyncio.get_running_loop().time
+        deadline = clock() + _SLOW_SECONDS
+        await self.settle()
+        if is_there(look := await self.look()):
+            return look
+        await asyncio.sleep(max(0.0, deadline - clock()))
+        await self.settle()
+        return await self.look()
+
+    async def settle(self) -> None:
+        """Time spent waiting for the site, or for our turn at it, is not held against the page."""
+        clock, left = asyncio.get_running_loop().time, self._timeout
+        replies = self.traffic.replies
+        while left > 0:
+            await self.traffic.answered()
+            began, answered, replies = (
+                clock(),
+                replies != self.traffic.replies,
+                self.traffic.replies,
+            )
+            await asyncio.sleep(2 * STEP_SECONDS)
+            settled = await self.call("isSettled", self._quiet_ms, answered)
+            if settled and self.traffic.is_idle and replies == self.traffic.replies:
+                return
+            left -= clock() - began
+
+    async def call(self, tool: str, *arguments: object) -> Any:
+        """None if the page has just given way to another."""
+        calling = self._page.evaluate(f"all => linkcrawl.{tool}(...all)", list(arguments))
+        try:
+            return await asyncio.wait_for(calling, self._timeout)
+        except PlaywrightError as error:
+            if not _NAVIGATED.search(str(error)):
+                raise
+        return None
+
+    async def _after_moving(self) -> str:
+        await self.settle()
+        return await self.call("screen") or ""

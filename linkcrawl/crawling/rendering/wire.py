@@ -1,0 +1,63 @@
+"""Send what a pressed page asks for, and send the like of it later with no browser."""
+
+from __future__ import annotations
+
+from collections import OrderedDict
+from collections.abc import Mapping
+from typing import Final, NamedTuple
+
+from scrapy.http import Response, TextResponse
+
+from linkcrawl.analysis.facets.read.scripted.fields import Request
+from linkcrawl.crawling.reasons import Reason, RefusedError
+from linkcrawl.crawling.rendering.harmless import is_harmless
+from linkcrawl.crawling.rendering.resources import Resources
+from linkcrawl.crawling.rendering.secrets import Secrets
+
+_REMEMBERED: Final = 64  # replies, which the next loading of the same page asks for again
+
+
+class Sender(NamedTuple):
+    """How a page sends its requests to one endpoint. It is never stored."""
+
+    headers: Mapping[str, str]
+    jar: str
+
+
+class Wire:
+    def __init__(self, resources: Resources) -> None:
+        self.resources = resources
+        self.secrets = Secrets()
+        self.senders: dict[str, Sender] = {}  # by endpoint, as it is stored
+        self._replies: OrderedDict[Request, Response] = OrderedDict()
+
+    async def send(self, request: Request, sender: Sender) -> Response:
+        """Raises `FetchError`."""
+        if not is_harmless(request):
+            raise RefusedError(Reason.ACTS)
+        body = request.body.encode(errors="surrogateescape")
+        return await self.resources.send(
+            self.resources.request(request.url, *sender, method=request.method, body=body)
+        )
+
+    async def send_once(self, request: Request, sender: Sender) -> Response:
+        """For what a page asks as it loads. A reply that begins a session is never shared."""
+        if (response := self._replies.pop(request, None)) is None:
+            response = await self.send(request, sender)
+        if response.status == 200 and b"Set-Cookie" not in response.headers:
+            self._replies[request] = response
+            if len(self._replies) > _REMEMBERED:
+                self._replies.popitem(last=False)
+        return response
+
+    def withheld(self, request: Request) -> Request:
+        withheld = self.secrets.withheld
+        return request._replace(url=withheld(request.url), body=withheld(request.body))
+
+    def restored(self, request: Request) -> Request | None:
+        url, body = map(self.secrets.restored, (request.url, request.body))
+        return None if url is None or body is None else request._replace(url=url, body=body)
+
+
+def text_of(response: Response) -> str:
+    return response.text if isinstance(response, TextResponse) else ""

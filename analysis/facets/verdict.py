@@ -13,13 +13,17 @@ from linkcrawl.analysis.facets.explore.probing import BY_SCRIPT
 from linkcrawl.analysis.facets.explore.walls import BLOCKED
 from linkcrawl.analysis.facets.infer.coverage import Status
 from linkcrawl.analysis.facets.label.values import Value
+from linkcrawl.analysis.facets.plan import NO_BROWSER
 from linkcrawl.analysis.facets.table import Table
 from linkcrawl.analysis.facets.views import NOT_STORED
 from linkcrawl.pipelines.store import Crawl
 from linkcrawl.pipelines.wording import counted
 
 _ITEM_OPTIONS: Final = "--items REGEX, --item-text TEXT or --item-css SELECTOR"
-_BROWSER: Final = "Crawl with --render browser."
+_INSTALL: Final = (
+    "Install one, in linkcrawl's source folder: "
+    "pip install '.[browser]' && playwright install --with-deps chromium"
+)
 _AGAIN: Final = "Run the same command again to carry on."
 _NAMED: Final = 3  # examples in one sentence
 _UNLISTED_SHARE: Final = 0.25  # Sold-out items are in no listing. More than this suggests a miss.
@@ -40,7 +44,7 @@ def problems_of(findings: Findings) -> list[str]:
 
     An unfinished crawl explains whatever else is missing.
     """
-    checks = (_no_items, _short_values, _short_listings, _suspicions)
+    checks = (_unseen, _no_items, _short_values, _short_listings, _suspicions)
     others = (problem for check in checks for problem in check(findings))
     return list(_stopped(findings)) or list(others) or list(_no_filters(findings))
 
@@ -80,6 +84,19 @@ def _stopped(findings: Findings) -> Iterator[str]:
         yield f"the crawl is unfinished. {_AGAIN} Raise --max-pages, if it had one."
 
 
+def _unseen(findings: Findings) -> Iterator[str]:
+    if findings.exploration.unseen is None:
+        return
+    url, reason = findings.exploration.unseen
+    needs = f"a script seems to draw or drive {url}"
+    if reason == NO_BROWSER:
+        yield f"{needs}, and there is no browser to run it. {_INSTALL}"
+    elif reason in ("", NOT_STORED):
+        yield f"{needs}, and no browser has pressed its controls. Crawl it with --render auto."
+    else:
+        yield f"{needs}, and the browser could not show it ({reason})."
+
+
 def _no_items(findings: Findings) -> Iterator[str]:
     starts, rule = findings.exploration.starts, findings.exploration.profile.rule
     if findings.table.names:
@@ -90,9 +107,7 @@ def _no_items(findings: Findings) -> Iterator[str]:
     elif rule.given:
         given = rule.pattern or rule.text or rule.css
         yield f"no listing links to a page that matches {given!r}. Check it, or leave it out."
-    elif any(page.needs_script for page in starts) and not findings.crawl.options.get("render"):
-        yield f"no items were found, and a script seems to build the page. {_BROWSER}"
-    else:
+    elif findings.exploration.unseen is None:
         yield (
             "no item pages were recognised. Start from a page that lists items, "
             f"or give {_ITEM_OPTIONS}."
@@ -118,7 +133,7 @@ def _short_values(findings: Findings) -> Iterator[str]:
 
 def _advice(status: Status, reason: str) -> str:
     if "script" in reason:
-        return f"{_BROWSER[:-1]}, or add the filter's URLs to a --profile."
+        return "If it has URLs, add them to a --profile."
     if status is Status.BARRED and "robots" in reason:
         return "On a site of your own, crawl with --ignore-robots."
     if status is Status.BARRED or NOT_STORED in reason:
@@ -170,7 +185,6 @@ def _no_filters(findings: Findings) -> Iterator[str]:
     if not findings.values:
         yield (
             "the items' listing links to no filters, categories or tags that narrow it. "
-            "If a script builds them, crawl with --render browser. "
             "`linkcrawl inspect URL` shows how a page is read."
         )
 

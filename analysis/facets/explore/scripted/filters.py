@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Final
 
@@ -42,7 +42,7 @@ class Panel:
     groups: dict[str, Group]  # by title
     trials: dict[Choice, Pressed] = field(default_factory=dict)
     lessons: dict[str, Lesson | None] = field(default_factory=dict)  # by title
-    codes: dict[str, Codes] = field(default_factory=dict)  # by label, from its page's replies
+    codes: Mapping[str, Codes] = field(default_factory=dict)  # by label, from its page's replies
     listed: CardList = field(init=False)  # the results as the explorer sees them
 
     def __post_init__(self) -> None:

@@ -13,7 +13,8 @@ from linkcrawl.analysis.facets.read.scripted.documents import Trail, at, documen
 from linkcrawl.analysis.facets.read.scripted.records import AGREEING, CardForm, card_form
 from linkcrawl.analysis.facets.read.scripted.screens import distinct
 from linkcrawl.analysis.facets.read.view import Card, Number, PageView
-from linkcrawl.extract import Extractor, PageRefusedError
+from linkcrawl.extract.extractor import Extractor
+from linkcrawl.extract.limits import PageRefusedError
 
 _TOTAL: Final = re.compile(
     r"(?:(?:estimated|approx\w*)_?)?total(?:_?(?:num(?:ber)?_?(?:of_?)?)?"

@@ -24,6 +24,9 @@ LINKCRAWL_LEAST_SHARE = 0.5
 # With --refresh, an item's page is asked for again at this age, whatever its listings say.
 LINKCRAWL_REFRESH_DAYS = 30
 
+# Whether a guided crawl reads the product feed of a shop whose pages show that it has one.
+LINKCRAWL_FEEDS = True
+
 # Politeness.
 USER_AGENT = "linkcrawl (a link graph crawler; obeys robots.txt)"
 ROBOTSTXT_USER_AGENT = "linkcrawl"

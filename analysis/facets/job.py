@@ -56,7 +56,7 @@ def find_attributes(
     values = values_of(ledger, inference, stated)
     items = inference.catalogue | ledger.unlisted
     pages = reader if item_pages else None
-    table = table_of(pages, register, items, values, ledger.samples, variants=variants)
+    table = table_of(pages, register, items, values, ledger.samples, ledger.fed, variants=variants)
     findings = Findings(reader.crawl, exploration, values, table)
     problems = problems_of(findings)
     options = {"item_pages": item_pages, "variants": variants}

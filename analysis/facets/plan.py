@@ -54,6 +54,11 @@ class Open(Action):
     """Send a GET request. A GET form is sent as its URL."""
 
 
+@dataclass(frozen=True)
+class OpenFeed(Open):
+    """Ask for a page of a platform's product feed, unless the crawl's settings say not to."""
+
+
 class Choice(NamedTuple):
     """One value of a filter, by the words that a visitor sees."""
 

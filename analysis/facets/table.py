@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import repeat
@@ -15,13 +15,14 @@ from linkcrawl.analysis.facets.infer.memberships import Membership, Proof
 from linkcrawl.analysis.facets.item_records import ItemRecord, ItemRecords, is_telling
 from linkcrawl.analysis.facets.label.values import Value
 from linkcrawl.analysis.facets.profile.identity import Register
-from linkcrawl.analysis.facets.read.product import FIELDS, Fact, Variant
+from linkcrawl.analysis.facets.read.product import FIELDS, Fact, Product, Variant
 from linkcrawl.analysis.facets.read.view import Card
 from linkcrawl.pipelines.results import AttributeRow
 from linkcrawl.pipelines.store import Reader
 
 _ON_CARD: Final = 0.9  # the confidence of what a listing's card says
 _FROM_CARD: Final = "On the item's card in a listing"
+_FROM_FEED: Final = "In the shop's product feed"
 _FIELD_NAMES: Final = frozenset(FIELDS.values())
 
 
@@ -52,6 +53,7 @@ def table_of(
     items: ItemSet,
     values: Sequence[Value],
     samples: Sequence[int],
+    fed: Mapping[int, Product],
     *,
     variants: bool = False,
 ) -> Table:
@@ -63,6 +65,8 @@ def table_of(
         card = register.cards[item]
         url = written.url(register.url(item), record, card.name)
         rows = _rows(url, claims.pop(item, []), card, record)
+        product = fed.get(item)
+        rows += _fed_rows(url, product, rows) if product else ()
         if record is not None:
             table.sources.update(row.source for row in rows if row.source != "static")
         elif reader is not None:
@@ -70,8 +74,11 @@ def table_of(
         table.names.setdefault(
             url, next((r.value for r in rows if r.attribute == "Name"), card.name)
         )
-        choices = record.variants if variants and record else ()
-        table.rows += written.new(url, list(_of_variants(rows, choices)) if choices else rows)
+        if variants and record and record.variants:
+            rows = list(_of_variants(rows, record.variants, _on_page("variants")))
+        elif variants and product and product.variants:
+            rows = list(_of_variants(rows, product.variants, _FROM_FEED))
+        table.rows += written.new(url, rows)
     return table
 
 
@@ -138,6 +145,19 @@ def _rows(
     return listed + static
 
 
+def _fed_rows(url: str, product: Product, rows: list[AttributeRow]) -> list[AttributeRow]:
+    """A feed fills in the attributes of which nothing else has spoken, under whatever name."""
+    said = {row.attribute.casefold() for row in rows}
+    said |= {"regular price"} if "price" in said else set()
+    labels = {row.value.casefold() for row in rows if row.source != "static"}
+    return [
+        AttributeRow(url, *fact[:2], "static", fact.confidence, _FROM_FEED)
+        for fact in product.facts()
+        if fact.attribute.casefold() not in said
+        and (fact.attribute in _FIELD_NAMES or fact.value.casefold() not in labels)
+    ]
+
+
 @cache
 def _on_page(source: str) -> str:
     return f"On the item's page, in its {source}"
@@ -166,7 +186,9 @@ def _repeated(fact: Fact, claims: list[Claim], labels: set[str]) -> list[tuple[s
     return []
 
 
-def _of_variants(rows: list[AttributeRow], variants: Sequence[Variant]) -> Iterator[AttributeRow]:
+def _of_variants(
+    rows: list[AttributeRow], variants: Sequence[Variant], evidence: str
+) -> Iterator[AttributeRow]:
     """Each variant has its item's values, but its own options, SKU, price and stock."""
     keys = [v.sku or "-".join(value for _, value in v.options) for v in variants]
     if len(set(keys)) < len(keys):
@@ -182,7 +204,7 @@ def _of_variants(rows: list[AttributeRow], variants: Sequence[Variant]) -> Itera
             if not (is_field or row.attribute.casefold() in options):
                 yield row._replace(url=url)
         for name, value in (*variant.options, *own.items()):
-            yield AttributeRow(url, name, value, "static", _ON_CARD, _on_page("variants"))
+            yield AttributeRow(url, name, value, "static", _ON_CARD, evidence)
 
 
 def _claims(values: Sequence[Value]) -> dict[int, list[Claim]]:

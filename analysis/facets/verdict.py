@@ -171,8 +171,8 @@ def _suspicions(findings: Findings) -> Iterator[str]:
         )
     if len(ledger.unlisted) > _UNLISTED_SHARE * len(table.names):
         yield (
-            f"the sitemap has {counted(len(ledger.unlisted), 'item')} that no listing shows, so a "
-            "category may have been missed. Give its URL as a further start URL."
+            f"the {_unlisted(findings)}, so a category may have been missed. "
+            "Give its URL as a further start URL."
         )
     if table.unread:
         yield (
@@ -203,9 +203,15 @@ def _remarks(findings: Findings) -> Iterator[str]:
             f"the items' own pages{read} do not show them."
         )
     if 0 < len(ledger.unlisted) <= _UNLISTED_SHARE * len(table.names):
-        yield f"The sitemap has {counted(len(ledger.unlisted), 'item')} that no listing shows."
+        yield f"The {_unlisted(findings)}."
     if not ledger.steady:
         yield "The stock changed during the crawl, so an item that came or went may lack values."
+
+
+def _unlisted(findings: Findings) -> str:
+    ledger = findings.exploration.ledger
+    source = "product feed" if ledger.fed.keys() >= set(ledger.unlisted) else "sitemap"
+    return f"{source} has {counted(len(ledger.unlisted), 'item')} that no listing shows"
 
 
 def _listed(names: Sequence[str], most: int = _NAMED) -> str:

@@ -68,7 +68,8 @@ class StoredViews:
         views |= self._read_stored([(a, a.key) for a in actions if a not in views])
         if self._keep is not None:
             for action, view in views.items():
-                self._readings.keep(self._keep, _name(action), view)
+                if type(view) is PageView:  # A screen or a text has more, and is read again.
+                    self._readings.keep(self._keep, _name(action), view)
         if self._loosely:
             absent = [a for a in actions if a not in views and a.key == a.url]
             others = [(a, url) for a in absent if (url := self._by_query.get(_spot(a.url)))]

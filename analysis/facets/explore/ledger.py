@@ -9,6 +9,7 @@ from typing import NamedTuple
 from linkcrawl.analysis.facets.explore.item_set import ItemSet
 from linkcrawl.analysis.facets.explore.observation import Observation, State
 from linkcrawl.analysis.facets.queries import Query, Token
+from linkcrawl.analysis.facets.read.product.record import Product
 from linkcrawl.analysis.facets.read.view import Control, Fetch, Group, Hint, Role
 
 MAX_ROUTES = 8  # to one listing. A menu repeats its links on every page.
@@ -152,6 +153,7 @@ class Ledger:
     unlisted: ItemSet = field(default_factory=ItemSet)  # items that only a sitemap has
     samples: list[int] = field(default_factory=list)  # items whose pages show the template
     modified: dict[str, str] = field(default_factory=dict)  # the sitemaps' dates, by URL
+    fed: dict[int, Product] = field(default_factory=dict)  # the items' records in a feed
     behind_items: set[GroupKey] = field(default_factory=set)  # only item pages link to them
 
     def distinct(self) -> list[Listing]:

@@ -86,7 +86,7 @@ class Watch:
             self.wall = Wall(action.url, says, keys)
 
     def _is_suspect(self, action: Action, page: PageView) -> bool:
-        if action.detail is Detail.DATA:
+        if action.detail in (Detail.DATA, Detail.TEXT):
             return False
         if not page.loaded:
             return page.fetch is Fetch.FAILED

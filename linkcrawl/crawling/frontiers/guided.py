@@ -7,7 +7,7 @@ from linkcrawl.analysis.facets.explore.ledger import Ledger
 from linkcrawl.analysis.facets.explore.scripted.passes import explore_site
 from linkcrawl.analysis.facets.explore.walls import Wall
 from linkcrawl.analysis.facets.item_records import ItemRecords
-from linkcrawl.analysis.facets.plan import Action, Detail, Open, Plan
+from linkcrawl.analysis.facets.plan import Action, Detail, Open, OpenFeed, Plan
 from linkcrawl.analysis.facets.profile.site import SiteProfile
 from linkcrawl.analysis.facets.profile.stated import parse_profile
 from linkcrawl.analysis.facets.read.view import Subject
@@ -121,7 +121,7 @@ class GuidedFrontier(Frontier):
         self._actions = {action.key: action for action in actions}
         settled = self._settled(self._actions)
         for key, action in reversed(self._actions.items()):
-            if key in settled or self._is_known_to_be_idle(action):
+            if key in settled or self._is_known_to_be_idle(action) or self._is_off(action):
                 continue
             if key in self._starts:
                 self._ready[key] = 0
@@ -135,6 +135,9 @@ class GuidedFrontier(Frontier):
         """The plan reads robots.txt only for its sitemaps, and the crawl has fetched it already."""
         robots = self._run.crawler.get_downloader_middleware(RobotsMiddleware)
         return robots is not None and robots.names_no_sitemap(action.url)
+
+    def _is_off(self, action: Action) -> bool:
+        return isinstance(action, OpenFeed) and not self._run.settings.getbool("LINKCRAWL_FEEDS")
 
     def _refusal(self, url: str) -> Reason | None:
         if hash(url) in self._nofollow and hash(url) not in self._followable:

@@ -73,6 +73,14 @@
     return answers || (hasPointer(element) && !hasPointer(element.parentElement));
   }
 
+  // Each entry of a list links to the home page or this one, and a script does the real work.
+  function hasIdleHref(element) {
+    const isIdle = (link) => ["/", location.pathname, location.href].includes(link.getAttribute("href"));
+    if (element.localName !== "a" || !isIdle(element) || element.closest("header, footer")) return false;
+    const links = [...(element.closest("ul, ol") || element.parentElement?.parentElement || element).querySelectorAll("a")];
+    return links.every(isIdle) && (links.length > 1 || Boolean(element.closest("li")));
+  }
+
   // A script may filter by hiding cards. Menus and folded filters are hidden too, and must stay.
   function isHiddenCard(element) {
     if (getComputedStyle(element).display !== "none") {
@@ -117,6 +125,7 @@
     if (element.checked === true || element.ariaChecked === "true") attributes.set("checked", "");
     if (element.localName === "option" && element.selected && element.index) attributes.set("selected", "");
     if (isButton && !element.matches(TITLES) && !attributes.has("role")) attributes.set("role", "button");
+    if (hasIdleHref(element)) attributes.set("href", "#");
     if (unfolded.has(element)) attributes.set("aria-expanded", "true");
     if (isButton || element.matches(NATIVE)) attributes.set(HANDLE, handleOf(element, behind));
     return attributes;

@@ -96,8 +96,8 @@ def _compare(need: Need, look: Press, drawn: PageView, signs: Signs) -> Plan[Non
 def _is_unturned(listing: Listing) -> bool:
     """Whether it ends short of its total on its first page, or at a button."""
     seen = listing.observation
-    is_cut = seen.state is State.PARTIAL and seen.pages == 1 and "missing" not in seen.reason
-    return is_cut or (seen.state is State.PARTIAL and "script" in seen.reason)
+    is_cut = seen.pages == 1 and seen.reason.startswith("its pages end")
+    return seen.state is State.PARTIAL and (is_cut or "script" in seen.reason)
 
 
 def _suspects(found: Exploration) -> Plan[dict[str, Signs]]:

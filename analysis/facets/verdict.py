@@ -185,6 +185,7 @@ def _no_filters(findings: Findings) -> Iterator[str]:
     if not findings.values:
         yield (
             "the items' listing links to no filters, categories or tags that narrow it. "
+            "If a script builds them, crawl with --render browser. "
             "`linkcrawl inspect URL` shows how a page is read."
         )
 

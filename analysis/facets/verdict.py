@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Final
 
 from linkcrawl.analysis.facets.explore.crawl import Exploration
-from linkcrawl.analysis.facets.explore.observation import State
+from linkcrawl.analysis.facets.explore.observation import DRIFT, State
 from linkcrawl.analysis.facets.explore.probing import BY_SCRIPT
 from linkcrawl.analysis.facets.explore.walls import BLOCKED
 from linkcrawl.analysis.facets.infer.coverage import Status
@@ -203,6 +203,11 @@ def _remarks(findings: Findings) -> Iterator[str]:
             f"{table.hidden_share:.0%} of the filter values are hidden: "
             f"the items' own pages{read} do not show them."
         )
+    if left_out := _left_out(findings):
+        yield (
+            f"Not taken as values, since they are no categories: {_listed(left_out)}. "
+            "A --profile can add them."
+        )
     if 0 < len(ledger.unlisted) <= _UNLISTED_SHARE * len(table.names):
         yield f"The {_unlisted(findings)}."
     if not ledger.steady:
@@ -213,6 +218,21 @@ def _unlisted(findings: Findings) -> str:
     ledger = findings.exploration.ledger
     source = "product feed" if ledger.fed.keys() >= set(ledger.unlisted) else "sitemap"
     return f"{source} has {counted(len(ledger.unlisted), 'item')} that no listing shows"
+
+
+def _left_out(findings: Findings) -> list[str]:
+    """The labels of links that lead to a part of the items, and gave no value."""
+    valued = {each.listing for value in findings.values for each in value.memberships}
+    taken = {value.items for value in findings.values}
+    most = (1 - DRIFT) * len(findings.table.names)
+    labels = (
+        listing.routes[-1].control.label
+        for listing in findings.exploration.ledger.distinct()
+        if listing.has_results and listing.routes and not (listing.is_start or listing.is_item)
+        if listing not in valued and listing.items not in taken and len(listing.items) < most
+        if listing.same_as is None and any(route.group.role.is_menu for route in listing.routes)
+    )
+    return [f'"{label}"' for label in dict.fromkeys(labels) if label]
 
 
 def _listed(names: Sequence[str], most: int = _NAMED) -> str:

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.facets.hats import ALL, EVEN, ITEM_PAGES, ODD, cards, found, paths
+from tests.support.guided import analyse, items_by_value, site_of
 
 TREE = {"Men": {"Caps": [1, 2, 3], "Hats": [4, 5, 6, 7]}, "Kids": {"Bonnets": ALL[7:]}}
 EXPECTED = {
@@ -91,3 +92,14 @@ def test_a_category_that_only_its_siblings_name(tmp_path):
     }
     values = {value: items for (_, value), items in found(tmp_path, pages).items()}
     assert values == {"Felt": paths(ODD), "Straw": paths(EVEN)}
+
+
+@pytest.mark.parametrize("around", ["<footer>{}</footer>", "<nav class=offers>{}</nav>"])
+def test_lists_of_offers_apart_from_the_categories_are_named_but_are_no_values(tmp_path, around):
+    menu = '<nav class=main><a href="/felt">Felt</a><a href="/straw">Straw</a></nav>'
+    offers = around.format('<ul><li><a href="/cheap">Reduced</a><li><a href="/new">New in</a></ul>')
+    listings = {"/": ALL, "/felt": ODD, "/straw": EVEN, "/cheap": ALL[:5], "/new": ALL[4:7]}
+    pages = {path: menu + cards(numbers) + offers for path, numbers in listings.items()}
+    outcome, _ = analyse(tmp_path, site_of(pages | ITEM_PAGES))
+    assert {value for _, value in items_by_value(outcome)} == {"Felt", "Straw"}
+    assert 'no categories: "Reduced" and "New in".' in " ".join(outcome.notes)

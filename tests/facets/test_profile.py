@@ -13,7 +13,7 @@ from tests.facets.teas import TEAS, Teas, values_in
 from tests.support.commands import rows_of, run
 
 MANUAL = Path(__file__).parents[2] / "docs/attributes.md"
-QUICK = ("--delay", 0, "--skip-item-pages", "--strict")
+QUICK = ("--delay", 0, "--skip-item-pages", "--render", "none", "--strict")
 
 
 @pytest.fixture(autouse=True)

@@ -100,6 +100,7 @@ class Explorer:
             self._ledger.misses += [
                 Miss(source, GroupKey(title, "", Role.FILTER), None, State.FAILED, BY_SCRIPT)
                 for title in page.closed_groups
+                if not self._profile.stated.settles(title)
             ]
         yield from self._sort_out(listing, source, page.groups)
         if (

@@ -42,6 +42,8 @@ def _choices(group: Group, source: Listing) -> tuple[Control, ...]:
 def _route(profile: SiteProfile, source: Listing, key: GroupKey, control: Control) -> Route | None:
     if profile.stated.ignores(key.title, control.label):
         return None
+    if control.how is How.SCRIPT and profile.stated.settles(key.title):
+        return None
     if not control.urls:
         # No URL tells what it selects, so its words stand in.
         choice = frozenset([(key.title, control.label)])

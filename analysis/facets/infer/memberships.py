@@ -17,6 +17,7 @@ from linkcrawl.analysis.facets.infer.tree import Tree
 from linkcrawl.analysis.facets.read.view import Fetch, Hint, Role
 
 _FLAT: Final = ("/",)
+_MOST_OFFERS: Final = 3  # in one menu: reduced, new and popular
 
 
 class Proof(float, Enum):
@@ -87,6 +88,27 @@ class Inference:
         routes = (route for listing in self._parts[None, _FLAT] for route in listing.routes)
         return any(route.family == _FLAT and not _is_aside(route) for route in routes)
 
+    @cached_property
+    def _has_a_whole_menu(self) -> bool:
+        """Whether one list's links lead to nearly all of the catalogue between them."""
+        menus = (parts for (group, kind), parts in self._parts.items() if group and kind == _FLAT)
+        covered = (ItemSet.union(map(self.tree.items, parts)) for parts in menus)
+        return any(len(items) >= (1 - DRIFT) * len(self.catalogue) for items in covered)
+
+    def _is_an_offer(self, listing: Listing, route: Route) -> bool:
+        """Lists such as "New in" stand in footers, under teasers, or in a short menu apart."""
+        if _is_aside(route):
+            return self._has_flat_categories
+        if listing in self.tree.parents or listing in self.tree.parents.values():
+            return False
+        return self._has_a_whole_menu and all(map(self._is_in_a_side_menu, listing.routes))
+
+    def _is_in_a_side_menu(self, route: Route) -> bool:
+        parts = self._parts.get((route.group, None), set())
+        covered = ItemSet.union(map(self.tree.items, parts))
+        is_short = len(parts) <= _MOST_OFFERS and route.control.count is None
+        return is_short and len(covered) < (1 - DRIFT) * len(self.catalogue)
+
     def _may_be_a_value(self, listing: Listing) -> bool:
         return bool(self.tree.items(listing)) and not (
             listing in self.tree.indexes or listing.is_home
@@ -114,8 +136,8 @@ class Inference:
             return bool(self._parts[route.group, None])
         if not (listing.has_results or listing in self.tree.inherited):
             return route.control.count == len(listing.items)
-        if _is_aside(route) and route.family == _FLAT and self._has_flat_categories:
-            return False  # "New in" and "Offers" stand in footers and under teasers.
+        if route.family == _FLAT and self._is_an_offer(listing, route):
+            return False
         kin = self._parts[route.group, route.family[:2]] - {listing}
         if kin or listing not in self._parts[route.group, None]:
             return bool(kin)

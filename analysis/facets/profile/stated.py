@@ -35,6 +35,10 @@ class Stated:
     renamed: Mapping[str, str] = field(default_factory=dict)
     added: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # attribute, value, URL
 
+    def settles(self, attribute: str) -> bool:
+        """Whether a filter is given or left out, so that its controls need not be worked."""
+        return attribute.casefold() in map(str.casefold, (*self.added, *self.ignored))
+
     def ignores(self, attribute: str, value: str) -> bool:
         names = (attribute.casefold(), f"{attribute}: {value}".casefold())
         return any(entry.casefold() in names for entry in self.ignored)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import unquote, urljoin, urlsplit
 
-SAME_NAME = 0.6  # the likeness from which two names are one product's
+SAME_NAME = 0.6  # the similarity from which two names are one product's
 _WORD = re.compile(r"[\u3040-\u9fff\u0e00-\u0e7f]|[^\W_\u3040-\u9fff\u0e00-\u0e7f]+")
 
 
@@ -17,10 +17,10 @@ class Identity:
     canonical: str
     names: tuple[str, ...]  # its heading, titles and card
 
-    def likeness(self, name: str) -> float:
+    def similarity(self, name: str) -> float:
         """From 0 to 1, how well a name fits the best of the page's."""
         own = words_in(name)
-        return max((likeness(own, other) for other in self._words), default=0.0)
+        return max((similarity(own, other) for other in self._words), default=0.0)
 
     def is_at(self, address: str) -> bool | None:
         """Whether an address is the page's own, or None if it tells nothing."""
@@ -51,7 +51,7 @@ def words_in(name: str) -> frozenset[str]:
     return frozenset(_WORD.findall(name.casefold()))
 
 
-def likeness(one: frozenset[str], other: frozenset[str]) -> float:
+def similarity(one: frozenset[str], other: frozenset[str]) -> float:
     """Mostly how much of the shorter name the longer has, since titles add the shop's name."""
     shared = len(one & other)
     if not shared:

@@ -27,7 +27,7 @@ _PICTURE = 1.0
 _SMALLEST_PICTURE = 100  # pixels
 _PICTURE_LEVELS = 3  # out from the title
 _MOST_PICTURES = 150
-_NAMED_PICTURE = 0.8  # likeness
+_NAMED_PICTURE = 0.8  # similarity
 _NO_PHOTO = re.compile(
     r"logo|icon|sprite|placeholder|spinner|loading|badge|\.svg|\.gif", re.IGNORECASE
 )
@@ -85,7 +85,7 @@ def _pictures(sheet: Sheet) -> Iterator[str]:
     named = (
         node
         for node in (around[-1].node.css("img[alt]")[:_MOST_PICTURES] if around else ())
-        if sheet.identity.likeness(node.attrs.get("alt") or "") >= _NAMED_PICTURE
+        if sheet.identity.similarity(node.attrs.get("alt") or "") >= _NAMED_PICTURE
     )
     beside = (node for element in around[:-1][:_PICTURE_LEVELS] for node in element.node.css("img"))
     for node in filter(_is_photo, chain(named, beside)):

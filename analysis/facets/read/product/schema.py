@@ -32,7 +32,7 @@ _PER_PIECE = ("", "C62", "EA", "H87")  # UN/CEFACT's codes for "one", "each" and
 _GTINS = ("gtin", "gtin13", "gtin14", "gtin12", "gtin8", "isbn", "ean", "upc")
 _OPTIONS = ("color", "size", "material", "pattern")
 _MAX_DEPTH = 6
-_OWN_ADDRESS = 0.5  # what an item's address adds to, or takes from, the likeness of its name
+_OWN_ADDRESS = 0.5  # what an item's address adds to, or takes from, the similarity of its name
 _ALIKE = 0.05  # Items that fit the page as well as this describe one product.
 
 
@@ -62,7 +62,7 @@ class Graph:
         things = [item for item in (*self.items, *inner) if not _FURNITURE.search(kind_of(item))]
         things = [thing for thing in things if not _is_product(thing)]
         if len(things) > 1:
-            things = [t for t in things if page.likeness(name_of(t)) >= SAME_NAME]
+            things = [t for t in things if page.similarity(name_of(t)) >= SAME_NAME]
         return things[0] if things else {}
 
     def _products(self, item: Item, depth: int) -> Iterator[Item]:
@@ -134,7 +134,9 @@ def _is_product(item: Item) -> bool:
 
 def _fit(product: Item, page: Identity) -> float:
     at = _at(product, page)
-    return page.likeness(name_of(product)) + (0 if at is None else _OWN_ADDRESS * (1 if at else -1))
+    return page.similarity(name_of(product)) + (
+        0 if at is None else _OWN_ADDRESS * (1 if at else -1)
+    )
 
 
 def _at(product: Item, page: Identity) -> bool | None:

@@ -13,7 +13,7 @@ from linkcrawl.analysis.facets.read.product.marks import Mark
 from linkcrawl.analysis.facets.read.product.record import Known
 from linkcrawl.analysis.facets.read.product.text import Element, Text, squeeze
 
-# What adds to a heading's likeness to the page's other names, which is at most 1.
+# What adds to a heading's similarity to the page's other names, which is at most 1.
 _BY_LEVEL = {1: 0.5, 2: 0.2, 3: 0.1}
 _OUT_OF_PLACE = -0.4  # hidden, or in a menu
 _ON_EVERY_PAGE = -1.0  # the shop's own name
@@ -46,7 +46,7 @@ def find_title(text: Text, headings: list[Heading], page: Identity, known: Known
     """The heading that best fits the page's other names or, if none does, the text that does."""
 
     def wording(heading: Heading) -> float:
-        score = page.likeness(heading.text) + _BY_LEVEL.get(heading.level, 0)
+        score = page.similarity(heading.text) + _BY_LEVEL.get(heading.level, 0)
         return score + _ON_EVERY_PAGE * (heading.text in known.template)
 
     def best_of(rivals: list[Heading]) -> Heading:
@@ -55,7 +55,7 @@ def find_title(text: Text, headings: list[Heading], page: Identity, known: Known
         return max(placed, key=lambda pair: pair[0], default=(0, Heading()))[1]
 
     best = best_of(headings)
-    if page.likeness(best.text) < SAME_NAME or best.text in known.template:
+    if page.similarity(best.text) < SAME_NAME or best.text in known.template:
         best = best_of([best, *_like_the_name(text, page)])
     return best._replace(text=best.core) if _core_is_the_name(best, page) else best
 

@@ -109,4 +109,4 @@ def _is_phrase(text: str) -> bool:
 
 def _as_person(text: str) -> Name | None:
     found = read_people(_NAMESAKE_NUMBER.sub("", text))
-    return found[0] if found and len(found[0].words) > 1 and found[0].coverage == 1 else None
+    return found[0] if found and len(found[0].words) > 1 and found[0].salience == 1 else None

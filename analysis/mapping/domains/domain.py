@@ -30,9 +30,9 @@ UNKNOWN_NAME: Final = 0.8
 WITHOUT_FILLER: Final = 0.5
 ONE_FIELD: Final = 0.2
 # How far a text is taken to be the name, if the name is one of its fields or a part of a sentence.
-FIELD_COVERAGE: Final = 0.8
-SENTENCE_COVERAGE: Final = 0.5
-SIDE_PAGE_COVERAGE: Final = 0.25  # "Dry Season: Cast"
+FIELD_SALIENCE: Final = 0.8
+SENTENCE_SALIENCE: Final = 0.5
+SIDE_PAGE_SALIENCE: Final = 0.25  # "Dry Season: Cast"
 SOUNDS_ALIKE: Final = 1 / 200  # a thing's name of a few syllables, in another script
 MIN_TELLING_LETTERS: Final = 4  # a shorter word turns up inside others
 
@@ -49,7 +49,7 @@ class Name(NamedTuple):
 
     text: str
     words: tuple[str, ...]  # folded; a person's run from given names to surname
-    coverage: float = 1.0  # 1 if the text says nothing else; low if it only mentions the name
+    salience: float = 1.0  # 1 if the text says nothing else; low if it only mentions the name
     trust: float = 1.0  # scales the odds of a reading that may have cut the real name short
     mark: str = ""  # a person's "jr"; a title's article; a company's legal form; a product's maker
     year: int | None = None

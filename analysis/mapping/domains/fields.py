@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from linkcrawl.analysis.mapping.domains.domain import (
-    FIELD_COVERAGE,
+    FIELD_SALIENCE,
     ONE_FIELD,
     SEPARATOR,
     WITHOUT_FILLER,
@@ -29,9 +29,9 @@ def read_fields(text: str, parse: Callable[[str], Sequence[Name]]) -> list[Name]
     text = with_narrow_forms(text)
     names = list(parse(text))
     for field, is_first in _fields(text):
-        trust, coverage = (WITHOUT_FILLER, 1.0) if is_first else (ONE_FIELD, FIELD_COVERAGE)
+        trust, salience = (WITHOUT_FILLER, 1.0) if is_first else (ONE_FIELD, FIELD_SALIENCE)
         names += [
-            name._replace(trust=name.trust * trust, coverage=coverage) for name in parse(field)
+            name._replace(trust=name.trust * trust, salience=salience) for name in parse(field)
         ]
     return names
 

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from linkcrawl.analysis.mapping.domains.domain import (
     ANY_WORD,
     ONE_FIELD,
-    SENTENCE_COVERAGE,
+    SENTENCE_SALIENCE,
     Domain,
     Frequencies,
     Name,
@@ -91,7 +91,7 @@ class Organisations(Domain):
         names = read_fields(text, self.parse)
         if opening := _OPENING_NAME.match(text):
             name = _organisation(opening[1].strip().removesuffix("'s").removesuffix("’s"))
-            names.append(name._replace(trust=OPENS_A_SENTENCE, coverage=SENTENCE_COVERAGE))
+            names.append(name._replace(trust=OPENS_A_SENTENCE, salience=SENTENCE_SALIENCE))
         return names
 
     def parse(self, name: str, maker: str = "") -> Sequence[Name]:

@@ -90,13 +90,13 @@ class People(Domain):
             return 0.0
         first = name.words[0]
         familiar = is_given_name(first) or frequencies.get(first, 0) >= MIN_GIVEN_NAME_FREQUENCY
-        if (familiar and len(first) > 1) or (len(first) == 1 and name.coverage > DOUBTFUL_NAME):
+        if (familiar and len(first) > 1) or (len(first) == 1 and name.salience > DOUBTFUL_NAME):
             return 1.0
         if any(len(word) == 1 for word in name.words[1:-1]):
             return 1.0
         if name.text.islower():
             return 0.0
-        unlikely = name.coverage < DOUBTFUL_NAME or _ENGLISH_ENDING.search(" ".join(name.words))
+        unlikely = name.salience < DOUBTFUL_NAME or _ENGLISH_ENDING.search(" ".join(name.words))
         return UNLIKELY_NAME if unlikely else DOUBTFUL_NAME
 
     def odds(self, seen: Name, held: Name, frequencies: Frequencies) -> float:

@@ -25,7 +25,7 @@ from linkcrawl.analysis.mapping.index.words import SYLLABIC
 
 MAX_NAME_WORDS = 6
 MAX_OTHER_WORDS = 8  # a role or an employer is no longer than this
-# The coverage of a name with other words: in another field ("Ann Lee | Physics"), or in its own
+# The salience of a name with other words: in another field ("Ann Lee | Physics"), or in its own
 # ("Ann Lee wins prize", "Ann Lee: Publications").
 BESIDE_OTHER_FIELDS = 0.8
 BESIDE_A_TOPIC = 0.5  # "Ann Lee: Advances in Sorting" is mostly a talk
@@ -84,9 +84,9 @@ def read_people(text: str) -> list[Name]:
     if not found:
         return []
     if sum(map(_is_familiar, found)) > 1 and len({name.words[-1] for name in found}) > 1:
-        return [name._replace(coverage=MERELY_MENTIONED) for name in found]  # a list of authors
+        return [name._replace(salience=MERELY_MENTIONED) for name in found]  # a list of authors
     words = [_folded(token) for token in _TOKEN.findall(text)]
-    return [name._replace(coverage=_coverage(name, words, text)) for name in found]
+    return [name._replace(salience=_salience(name, words, text)) for name in found]
 
 
 def parse_person(text: str) -> Name:
@@ -207,7 +207,7 @@ def _name(text: str, tokens: list[str]) -> Name:
     return Name(text, tuple(words), mark=mark, main=(len(words) - 1) * double)
 
 
-def _coverage(name: Name, words: list[str], text: str) -> float:
+def _salience(name: Name, words: list[str], text: str) -> float:
     own = {_folded(token) for token in _TOKEN.findall(name.text)}
     others = [word for word in words if word not in own and word.removesuffix("s") not in own]
     others = [word for word in others if word not in _HARMLESS]

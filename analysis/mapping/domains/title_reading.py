@@ -17,12 +17,12 @@ from linkcrawl.analysis.mapping.domains.decorations import (
     set_apart,
 )
 from linkcrawl.analysis.mapping.domains.domain import (
-    FIELD_COVERAGE,
+    FIELD_SALIENCE,
     LONG_NAME,
     ONE_FIELD,
-    SENTENCE_COVERAGE,
+    SENTENCE_SALIENCE,
     SEPARATOR,
-    SIDE_PAGE_COVERAGE,
+    SIDE_PAGE_SALIENCE,
     WITHOUT_FILLER,
     Name,
     fold,
@@ -75,7 +75,7 @@ class _Part(NamedTuple):
     text: str
     trust: float
     year: int | None
-    coverage: float = 1.0
+    salience: float = 1.0
 
 
 @lru_cache(maxsize=1 << 15)
@@ -125,12 +125,12 @@ def read_titles(text: str) -> list[Name]:
         own = fold(part.text)
         if part.trust <= A_GUESS and TITLE_SIDE_PAGES.issuperset(own):
             continue
-        coverage = min(part.coverage, FIELD_COVERAGE if "review" in words else 1.0)
+        salience = min(part.salience, FIELD_SALIENCE if "review" in words else 1.0)
         trust = part.trust
         if trust <= A_GUESS:
             trust /= min(len(name.words), LONG_NAME) ** 2 or 1
-        coverage = coverage if side_words.issubset(own) else SIDE_PAGE_COVERAGE
-        names.append(name._replace(trust=trust, coverage=coverage))
+        salience = salience if side_words.issubset(own) else SIDE_PAGE_SALIENCE
+        names.append(name._replace(trust=trust, salience=salience))
     return _distinct(names)
 
 
@@ -144,19 +144,19 @@ def _parts(text: str, whole: str, year: int | None) -> Iterator[_Part]:
     """The stretches that something marks off: a year, "review", quotation marks, a bar."""
     yield _Part(whole, 1.0, year)
     if dated := _BRACKETED_YEAR.search(text, 1):
-        yield _Part(text[: dated.start()], WITHOUT_FILLER, year, FIELD_COVERAGE)
+        yield _Part(text[: dated.start()], WITHOUT_FILLER, year, FIELD_SALIENCE)
         for lead in _LEADS_TO_TITLE.finditer(text, 0, dated.start()):  # "Loss in Dry Season (2017)"
-            yield _Part(text[lead.end() : dated.start()], A_GUESS, year, SENTENCE_COVERAGE)
+            yield _Part(text[lead.end() : dated.start()], A_GUESS, year, SENTENCE_SALIENCE)
     else:
         dates = [date.span() for date in _DATE.finditer(text)]
         for loose in _LOOSE_YEAR.finditer(text):
             if not any(start <= loose.start(1) < end for start, end in dates):
                 yield _Part(text[: loose.start()], WITHOUT_FILLER, int(loose[1]))
     if original := _TITLE_AND_YEAR.search(text, 1):
-        yield _Part(original[1], ONE_FIELD, year, FIELD_COVERAGE)
-    yield from (_Part(run, ONE_FIELD, year, FIELD_COVERAGE) for run in _translations(whole))
+        yield _Part(original[1], ONE_FIELD, year, FIELD_SALIENCE)
+    yield from (_Part(run, ONE_FIELD, year, FIELD_SALIENCE) for run in _translations(whole))
     if opening := _OPENING_YEAR.match(whole):
-        yield _Part(whole[opening.end() :], WITHOUT_FILLER, year or int(opening[1]), FIELD_COVERAGE)
+        yield _Part(whole[opening.end() :], WITHOUT_FILLER, year or int(opening[1]), FIELD_SALIENCE)
     if sides := beside_review(whole):
         before, after = sides
         yield _Part(before, WITHOUT_FILLER, year or year_among(after))
@@ -164,12 +164,12 @@ def _parts(text: str, whole: str, year: int | None) -> Iterator[_Part]:
     if len(fields := _ALSO_KNOWN.split(whole)) > 1:
         later = [field for field in fields[1:] if "".join(fold(field)) not in MENU_LABELS]
         trust = A_GUESS if dated else ONE_FIELD
-        yield _Part(fields[0], ONE_FIELD, year or year_among(" ".join(later)), FIELD_COVERAGE)
-        yield from (_Part(field, trust, year, FIELD_COVERAGE) for field in later)
+        yield _Part(fields[0], ONE_FIELD, year or year_among(" ".join(later)), FIELD_SALIENCE)
+        yield from (_Part(field, trust, year, FIELD_SALIENCE) for field in later)
     for inside in set_apart(whole):
-        coverage = FIELD_COVERAGE if sides or whole[1:].startswith(inside) else SENTENCE_COVERAGE
+        salience = FIELD_SALIENCE if sides or whole[1:].startswith(inside) else SENTENCE_SALIENCE
         trust = WITHOUT_FILLER if sides else ONE_FIELD
-        yield _Part(inside, trust, year or year_among(whole.replace(inside, "")), coverage)
+        yield _Part(inside, trust, year or year_among(whole.replace(inside, "")), salience)
 
 
 def _within(part: _Part) -> Iterator[_Part]:
@@ -180,12 +180,12 @@ def _within(part: _Part) -> Iterator[_Part]:
         yield part._replace(text=core, trust=trust)
     for text in dict.fromkeys((part.text, core)):
         yield from (part._replace(text=bare, trust=trust) for bare in _without_filler(text))
-    coverage = min(part.coverage, SENTENCE_COVERAGE)
+    salience = min(part.salience, SENTENCE_SALIENCE)
     rests = [core]
     for end in FIELD_END.finditer(core):
         rests.append(rest := core[end.end() :])
-        yield _Part(rest, A_GUESS, part.year, coverage)
-        yield _Part(core[: end.start()], A_GUESS, part.year or year_among(rest), coverage)
+        yield _Part(rest, A_GUESS, part.year, salience)
+        yield _Part(core[: end.start()], A_GUESS, part.year or year_among(rest), salience)
     for rest in rests:
         if (owner := _OWNER.match(rest)) and not _CONTRACTION.match(rest):
             sure = min(trust, WITHOUT_OWNER) if rest == core else A_GUESS

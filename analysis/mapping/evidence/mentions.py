@@ -12,7 +12,7 @@ from linkcrawl.analysis.mapping.evidence.in_links import MAX_PROFILES, InLink, I
 from linkcrawl.analysis.mapping.evidence.link_wording import Wording, wording_of
 from linkcrawl.analysis.mapping.evidence.lookup import NameLookup
 from linkcrawl.analysis.mapping.evidence.page_evidence import (
-    MIN_COVERAGE,
+    MIN_SALIENCE,
     Card,
     Mention,
     PageEvidence,
@@ -64,7 +64,7 @@ class MentionCollector:
         ]
 
     def is_name(self, text: str) -> bool:
-        return any(name.coverage >= MIN_COVERAGE for name in self._lookup.read(text))
+        return any(name.salience >= MIN_SALIENCE for name in self._lookup.read(text))
 
     def may_name(self, anchor: str) -> bool:
         """Also true of a link that opens with a name, since it may wrap a whole card."""
@@ -75,7 +75,7 @@ class MentionCollector:
     def is_clear_name(self, text: str) -> bool:
         plausibility = self._lookup.domain.plausibility
         return any(
-            name.coverage >= MIN_COVERAGE and (name.cut or plausibility(name, {}) >= MIN_COVERAGE)
+            name.salience >= MIN_SALIENCE and (name.cut or plausibility(name, {}) >= MIN_SALIENCE)
             for name in self._lookup.read(text)[:2]
         )
 

@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 from linkcrawl.analysis.mapping.domains.decorations import EDGES, YEAR
 from linkcrawl.analysis.mapping.domains.domain import (
-    FIELD_COVERAGE,
-    SIDE_PAGE_COVERAGE,
+    FIELD_SALIENCE,
+    SIDE_PAGE_SALIENCE,
     WITHOUT_FILLER,
     Name,
     fold,
@@ -37,7 +37,7 @@ MIN_SHARE_OF_PHRASES = 0.25
 # A cut may take a real subtitle off, so it must be the site's habit: this share of all its fits.
 MIN_SHARE_IF_CUT = 0.15
 # The site's usual template marks a name's own page. A rare one is a column that mentions names.
-LEAST_COVERAGE = 0.6
+LEAST_SALIENCE = 0.6
 MIN_SHARE_OF_TABLE = 0.005  # of the names that have a word, for it to be theirs and not the site's
 _MAX_WORDS = 6
 _PROBES = 32  # a template is tried on this many of its texts, or on every fourth if that is more
@@ -126,13 +126,13 @@ class NameTemplates:
         template = max(known, key=lambda t: (isinstance(t, Affixes), self._shares[t]))
         inside = template.inside(text)
         around = text.replace(inside, " ", 1)
-        coverage = LEAST_COVERAGE + (FIELD_COVERAGE - LEAST_COVERAGE) * self._shares[template]
+        salience = LEAST_SALIENCE + (FIELD_SALIENCE - LEAST_SALIENCE) * self._shares[template]
         if self._domain.names_any_word and not TITLE_SIDE_PAGES.isdisjoint(fold(around)):
-            coverage = SIDE_PAGE_COVERAGE
+            salience = SIDE_PAGE_SALIENCE
         within = [
             name._replace(
                 trust=name.trust * WITHOUT_FILLER,
-                coverage=min(name.coverage, coverage),
+                salience=min(name.salience, salience),
                 year=name.year or (year_among(around) if self._domain.names_any_word else None),
             )
             for name in self._domain.read(inside)

@@ -10,7 +10,7 @@ from linkcrawl.analysis.graph.site import LinkPath
 from linkcrawl.analysis.mapping.evidence.in_links import InLink
 from linkcrawl.analysis.mapping.evidence.page_keys import PageKeys
 
-MIN_COVERAGE = 0.5  # from here on, a text is the name rather than a sentence about it
+MIN_SALIENCE = 0.5  # from here on, a text is the name rather than a sentence about it
 
 
 class Mention(NamedTuple):

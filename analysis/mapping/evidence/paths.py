@@ -10,7 +10,7 @@ from linkcrawl.analysis.mapping import weights
 from linkcrawl.analysis.mapping.evidence import cards
 from linkcrawl.analysis.mapping.evidence.lookup import NameLookup
 from linkcrawl.analysis.mapping.evidence.page_evidence import (
-    MIN_COVERAGE,
+    MIN_SALIENCE,
     Mention,
     PageEvidence,
     PathAnchor,
@@ -77,6 +77,6 @@ def _is_for_another(page: PageEvidence, profile: PageEvidence, lookup: NameLooku
         position = cards.own_position(link) if link.source == profile.node else None
         lookup.look_up(link.card[:1] if position else ())
         found = lookup.found(link.card[0]) if position else None
-        if found and found.name.coverage >= MIN_COVERAGE and owner.isdisjoint(found.name.words):
-            return found.plausibility >= (MIN_COVERAGE if position == 1 else _MIN_PLAUSIBILITY)
+        if found and found.name.salience >= MIN_SALIENCE and owner.isdisjoint(found.name.words):
+            return found.plausibility >= (MIN_SALIENCE if position == 1 else _MIN_PLAUSIBILITY)
     return False

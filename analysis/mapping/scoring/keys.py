@@ -10,7 +10,7 @@ from linkcrawl.analysis.mapping import weights
 from linkcrawl.analysis.mapping.domains.domain import MIN_TELLING_LETTERS, Name, fold
 from linkcrawl.analysis.mapping.evidence import url_clues
 from linkcrawl.analysis.mapping.evidence.lookup import GOOD_FIT, FoundName, NameLookup
-from linkcrawl.analysis.mapping.evidence.page_evidence import MIN_COVERAGE, Mention, PageEvidence
+from linkcrawl.analysis.mapping.evidence.page_evidence import MIN_SALIENCE, Mention, PageEvidence
 from linkcrawl.analysis.mapping.evidence.page_keys import KeyHit, KeyPlace
 from linkcrawl.analysis.mapping.keys.types import KEY_TYPES
 from linkcrawl.analysis.mapping.records import KeyColumn
@@ -35,7 +35,7 @@ def compare_keys(
     page: PageEvidence, subjects: Sequence[Subject], lookup: NameLookup
 ) -> list[KeyComparison]:
     leading = subjects[0].mentions if subjects else []
-    names = [found.name for _, found in leading if found.name.coverage >= MIN_COVERAGE]
+    names = [found.name for _, found in leading if found.name.salience >= MIN_SALIENCE]
     odds = subjects[0].name_odds if subjects else {}
     fitting = {record for record in odds if odds[record] >= GOOD_FIT}
     return [

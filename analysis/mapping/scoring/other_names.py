@@ -14,7 +14,7 @@ from linkcrawl.analysis.mapping import weights
 from linkcrawl.analysis.mapping.domains.domain import is_label
 from linkcrawl.analysis.mapping.evidence import url_clues
 from linkcrawl.analysis.mapping.evidence.lookup import GOOD_FIT
-from linkcrawl.analysis.mapping.evidence.page_evidence import MIN_COVERAGE
+from linkcrawl.analysis.mapping.evidence.page_evidence import MIN_SALIENCE
 from linkcrawl.analysis.mapping.scoring.scored_page import ScoredPage
 from linkcrawl.analysis.mapping.scoring.subjects import Subject, ranked
 
@@ -63,7 +63,7 @@ def _slots(page: ScoredPage, subject: Subject) -> Iterator[_Slot]:
         if (
             mention.kind not in ("cards", "paths")
             and is_whole
-            and found.name.coverage > MIN_COVERAGE
+            and found.name.salience > MIN_SALIENCE
         ):
             yield url_clues.shape(page.url), mention.kind, mention.place
 

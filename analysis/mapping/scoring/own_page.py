@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from linkcrawl.analysis.mapping import weights
 from linkcrawl.analysis.mapping.domains.domain import Domain
 from linkcrawl.analysis.mapping.evidence import url_clues
-from linkcrawl.analysis.mapping.evidence.page_evidence import MIN_COVERAGE, PageEvidence
+from linkcrawl.analysis.mapping.evidence.page_evidence import MIN_SALIENCE, PageEvidence
 from linkcrawl.analysis.mapping.scoring.scored_page import ScoredPage
 from linkcrawl.analysis.mapping.scoring.subjects import Subject
 from linkcrawl.analysis.mapping.weights import Factor, total
@@ -43,7 +43,7 @@ def score_page(page: ScoredPage, domain: Domain, *, archive: bool) -> None:
 
 def _naming(page: PageEvidence, subject: Subject) -> Iterator[Factor]:
     titled, linked = (
-        coverage if (coverage := _coverage(subject, *kinds)) >= MIN_COVERAGE else 0
+        salience if (salience := _salience(subject, *kinds)) >= MIN_SALIENCE else 0
         for kinds in (["page"], ["anchors", "images"])
     )
     called = max((page.pointers.get(source, 0) for source in _naming_pages(subject)), default=0)
@@ -55,11 +55,11 @@ def _naming(page: PageEvidence, subject: Subject) -> Iterator[Factor]:
         yield weights.CALLED_HOME(strength=called)
 
 
-def _coverage(subject: Subject, *kinds: str) -> float:
+def _salience(subject: Subject, *kinds: str) -> float:
     """How nearly the best text of these kinds is just the name. A weak link does not count."""
     return max(
         (
-            found.name.coverage
+            found.name.salience
             for mention, found in subject.mentions
             if mention.kind in kinds
             and (
@@ -76,7 +76,7 @@ def _naming_pages(subject: Subject) -> set[int]:
     return {
         mention.source
         for mention, found in subject.mentions
-        if mention.kind in ("anchors", "images", "cards") and found.name.coverage >= MIN_COVERAGE
+        if mention.kind in ("anchors", "images", "cards") and found.name.salience >= MIN_SALIENCE
     }
 
 
@@ -102,7 +102,7 @@ def _by_url(page: PageEvidence, subject: Subject, domain: Domain) -> Iterator[Fa
 
 def _against(page: ScoredPage, domain: Domain, is_own_site: bool) -> Iterator[Factor]:
     evidence = page.evidence
-    yield weights.ONLY_MENTIONS(strength=0 < _coverage(page.subject, "page") < MIN_COVERAGE)
+    yield weights.ONLY_MENTIONS(strength=0 < _salience(page.subject, "page") < MIN_SALIENCE)
     yield weights.ONLY_THE_KEY(strength=_has_only_a_key(page))
     yield weights.MISSING(strength=page.missing)
     yield weights.ON_A_SERVICE(strength=page.on_a_service)

@@ -128,11 +128,11 @@ def _named_in_card(card: Card, lookup: NameLookup) -> Iterator[NamedMention]:
     for position, text in enumerate(_fields(card, lookup)):
         if found := lookup.found(text):
             if of_authors:
-                found = found._replace(name=found.name._replace(coverage=MERELY_MENTIONED))
+                found = found._replace(name=found.name._replace(salience=MERELY_MENTIONED))
             scale = 1.0 if personal or found.fits else weights.UNKNOWN_FIELD
             place = f"{card.place}#{position}"
             yield _weighed(Mention(card.kind, text, card.source, weight * scale, place), found)
-            sureness = scale * found.plausibility * found.name.coverage
+            sureness = scale * found.plausibility * found.name.salience
             weight *= 1 - sureness * (1 - weights.LATER_NAME)
 
 
@@ -147,13 +147,13 @@ def _fields(card: Card, lookup: NameLookup) -> list[str]:
 
 def _opens_with_people(card: Card, lookup: NameLookup) -> bool:
     run = filter(None, map(lookup.found, card.fields[:MIN_AUTHORS]))
-    names = [f for f in run if f.name.coverage == 1 and (f.fits or f.plausibility == 1)]
+    names = [f for f in run if f.name.salience == 1 and (f.fits or f.plausibility == 1)]
     return len(names) == MIN_AUTHORS
 
 
 def _weighed(mention: Mention, found: FoundName) -> NamedMention:
     """A name within a sentence counts half: the page may only mention it."""
-    scale = found.plausibility * (1 + found.name.coverage) / 2
+    scale = found.plausibility * (1 + found.name.salience) / 2
     return NamedMention(mention._replace(weight=mention.weight * scale), found)
 
 

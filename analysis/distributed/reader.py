@@ -26,7 +26,7 @@ _PARTS_AHEAD_A_WORKER: Final = 3
 
 class ClusterReader(Reader):
     def __init__(self, local: Reader, client: Client, folder: Path) -> None:
-        super().__init__(local.rows, local.crawl)
+        super().__init__(local.tables, local.crawl)
         self._client = client
         self._folder = self.shared_folder = folder
         self.workers = max(1, sum(client.nthreads().values()))  # type: ignore[no-untyped-call]
@@ -35,7 +35,7 @@ class ClusterReader(Reader):
         self, function: Callable[[Reader, Part], Result], parts: Iterable[Part]
     ) -> Iterator[Result]:
         if not (self._folder / MANIFEST).exists():
-            export_parquet(self.rows, self._folder)
+            export_parquet(self.tables, self._folder)
         waiting: deque[Future[Any]] = deque()
         try:
             # As a task of its own, what the function has bound is sent once, and is not lost with

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from linkcrawl.pipelines.store import Crawl, Reader
-from linkcrawl.pipelines.store.parquet import ParquetRows
+from linkcrawl.pipelines.store.parquet import ParquetTables
 
 Part = TypeVar("Part")
 Result = TypeVar("Result")
@@ -23,7 +23,7 @@ def run_part(
 ) -> Result:
     key = (folder, threading.get_ident())
     if key not in _readers:
-        _readers[key] = Reader(ParquetRows(folder), crawl)
+        _readers[key] = Reader(ParquetTables(folder), crawl)
     return function(_readers[key], part)
 
 

@@ -17,8 +17,8 @@ import msgspec
 from xxhash import xxh3_64
 
 from linkcrawl.pipelines.store import Reader
-from linkcrawl.pipelines.store.encoding import digest, to_utf8
-from linkcrawl.pipelines.store.rows import decoding
+from linkcrawl.pipelines.store.serialisation import digest, to_utf8
+from linkcrawl.pipelines.store.tables import decoding
 
 Value = TypeVar("Value")
 Key = TypeVar("Key", bound=Hashable)
@@ -40,7 +40,7 @@ class Readings(Generic[Value]):
         keys = {key: self._digest(subject) for key, subject in subjects.items()}
         kept = self._reader.readings(keys.values())
         decode = self._decoder.decode
-        with decoding(self._reader.rows):
+        with decoding(self._reader.tables):
             return {key: decode(kept[number]) for key, number in keys.items() if number in kept}
 
     def keep(self, keep: Keep, subject: str, value: Value) -> None:

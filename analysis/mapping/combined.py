@@ -77,7 +77,7 @@ def map_by_evidence(
     given = destinations is not None
     run = _Run(SharedCatalogue(catalogue, reader.shared_folder), options)
     try:
-        nodes = range(reader.rows.size("urls")) if destinations is None else destinations
+        nodes = range(reader.tables.size("urls")) if destinations is None else destinations
         evidence = _gather(reader, run, nodes, progress)
         compared = _compare(reader, run, evidence, progress)
     finally:

@@ -9,14 +9,14 @@ from typing import Final
 import sqlalchemy as sa
 
 from linkcrawl.pipelines.items import Block, Page
-from linkcrawl.pipelines.store import encoding, schema
+from linkcrawl.pipelines.store import schema, serialisation
 from linkcrawl.pipelines.store.caches import Recent
 from linkcrawl.pipelines.store.database import Session
 from linkcrawl.pipelines.store.depths import spread_depths
 from linkcrawl.pipelines.store.dictionaries import Dictionary
-from linkcrawl.pipelines.store.encoding import Row, clean
 from linkcrawl.pipelines.store.nodes import Node, Nodes
 from linkcrawl.pipelines.store.schema import UNREACHED, Stage
+from linkcrawl.pipelines.store.serialisation import Row, clean
 
 _BLOCK_GENERATION: Final = 50_000
 _FETCHED: Final = int(Stage.FETCHED)
@@ -51,10 +51,14 @@ class BatchWriter:
         self._blocks: Recent[int, _StoredBlock] = Recent(_BLOCK_GENERATION)
         self._next_block_id = 0
         self._anchors = Dictionary(
-            schema.anchors, crawl_id, encoding.anchor_row, encoding.anchor_of
+            schema.anchors, crawl_id, serialisation.anchor_row, serialisation.anchor_of
         )
-        self._places = Dictionary(schema.places, crawl_id, encoding.place_row, encoding.place_of)
-        self._cards = Dictionary(schema.cards, crawl_id, encoding.card_row, encoding.card_of)
+        self._places = Dictionary(
+            schema.places, crawl_id, serialisation.place_row, serialisation.place_of
+        )
+        self._cards = Dictionary(
+            schema.cards, crawl_id, serialisation.card_row, serialisation.card_of
+        )
 
     def catch_up(self, session: Session) -> None:
         """Take note of writes that did not go through this object."""
@@ -128,13 +132,13 @@ class BatchWriter:
             key = (self._crawl_id, node.id)
             if node.stage == _FETCHED:
                 replaced.append(key)
-            text = encoding.to_utf8(page.text)
-            responses.append(key + self._response_row(page, encoding.digest(text)))
-            data = encoding.to_json(page.data) if page.data else "{}"
-            contents.append((*key, data, encoding.compress(text)))
+            text = serialisation.to_utf8(page.text)
+            responses.append(key + self._response_row(page, serialisation.digest(text)))
+            data = serialisation.to_json(page.data) if page.data else "{}"
+            contents.append((*key, data, serialisation.compress(text)))
             if page.body:
-                validators = encoding.to_json(page.validators)
-                bodies.append((*key, page.encoding, validators, encoding.compress(page.body)))
+                validators = serialisation.to_json(page.validators)
+                bodies.append((*key, page.encoding, validators, serialisation.compress(page.body)))
         tables: dict[sa.Table, Sequence[Row]] = {
             schema.responses: responses,
             schema.contents: contents,
@@ -148,7 +152,8 @@ class BatchWriter:
         if readings:
             numbered = enumerate(readings.items(), session.next_id(schema.readings, self._crawl_id))
             rows = [
-                (self._crawl_id, n, key, encoding.compress(data)) for n, (key, data) in numbered
+                (self._crawl_id, n, key, serialisation.compress(data))
+                for n, (key, data) in numbered
             ]
             session.insert(schema.readings, rows)
 

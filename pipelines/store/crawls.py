@@ -11,9 +11,9 @@ from enum import StrEnum
 from typing import Any
 
 from linkcrawl.pipelines.store.database import Session
-from linkcrawl.pipelines.store.encoding import clean, to_json
 from linkcrawl.pipelines.store.errors import StoreError
 from linkcrawl.pipelines.store.schema import crawls
+from linkcrawl.pipelines.store.serialisation import clean, to_json
 
 
 class CrawlState(StrEnum):

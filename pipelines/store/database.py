@@ -11,9 +11,9 @@ from typing import Any, Final
 import sqlalchemy as sa
 
 from linkcrawl.pipelines.errors import InputError, LinkcrawlError
-from linkcrawl.pipelines.store.encoding import Row
 from linkcrawl.pipelines.store.errors import DamagedStoreError, StoreError
 from linkcrawl.pipelines.store.location import Location
+from linkcrawl.pipelines.store.serialisation import Row
 
 # Long enough to wait out another process that is pruning or closing a large crawl.
 _BUSY_SECONDS: Final = 120

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import defaultdict
 
 from linkcrawl.pipelines.store.database import Session
-from linkcrawl.pipelines.store.encoding import integers
 from linkcrawl.pipelines.store.nodes import Node, Nodes
+from linkcrawl.pipelines.store.serialisation import integers
 
 
 def spread_depths(session: Session, crawl_id: int, nodes: Nodes, unsettled: list[Node]) -> None:

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from linkcrawl.pipelines.store.caches import Recent
 from linkcrawl.pipelines.store.database import Session
-from linkcrawl.pipelines.store.encoding import Row
+from linkcrawl.pipelines.store.serialisation import Row
 
 Value = TypeVar("Value", bound=Hashable)
 

@@ -11,12 +11,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from linkcrawl.pipelines.items import UrlState
 from linkcrawl.pipelines.store.aliases import Fetch, join_aliases
-from linkcrawl.pipelines.store.encoding import integers
 from linkcrawl.pipelines.store.errors import DamagedStoreError
 from linkcrawl.pipelines.store.lookup import Lookups
-from linkcrawl.pipelines.store.rows import Rows, decoding, scan
 from linkcrawl.pipelines.store.schema import STATE_OF_STAGE, UNREACHED
+from linkcrawl.pipelines.store.serialisation import integers
 from linkcrawl.pipelines.store.spellings import find_spellings
+from linkcrawl.pipelines.store.tables import CrawlTables, decoding, scan
 
 _SCAN_ROWS: Final = 5_000
 _RESPONSE_COLUMNS: Final = (
@@ -42,25 +42,27 @@ class Graph:
     texts only by id, through `urls`, `anchors`, `places` and `cards`.
     """
 
-    def __init__(self, rows: Rows, lookups: Lookups, start_urls: Sequence[str]) -> None:
-        self._rows = rows
+    def __init__(self, tables: CrawlTables, lookups: Lookups, start_urls: Sequence[str]) -> None:
+        self._tables = tables
         self._start_urls = start_urls
         self.urls = lookups.urls
         self.anchors = lookups.anchors
         self.places = lookups.places
         self.cards = lookups.cards
-        with decoding(rows):
+        with decoding(tables):
             # In this order, a crawl that is still running leaves no id dangling.
-            fetches, columns, self.page_blocks = _read_responses(rows)
-            self._block_count = rows.size("blocks")
-            self.size = rows.size("urls")
+            fetches, columns, self.page_blocks = _read_responses(tables)
+            self._block_count = tables.size("blocks")
+            self.size = tables.size("urls")
             nodes = list(fetches)
             self.fetched = self._by_node(nodes, True, np.bool_)
             self.status = self._by_node(nodes, [f.status for f in fetches.values()], np.int16)
             self.template = self._by_node(nodes, columns[:, 1], np.int64)
             self.marked = self._by_node(nodes, columns[:, 2], np.bool_)
             self.page_offsets = _offsets(self._by_node(nodes, columns[:, 0], np.int32))
-            self.alias = join_aliases(rows.numbers("urls", "digest", self.size), fetches, self.urls)
+            self.alias = join_aliases(
+                tables.numbers("urls", "digest", self.size), fetches, self.urls
+            )
 
     @cached_property
     def pages(self) -> NDArray[np.int32]:
@@ -75,8 +77,8 @@ class Graph:
 
     @cached_property
     def stored_depth(self) -> NDArray[np.int32]:
-        with decoding(self._rows):
-            return self._rows.numbers("urls", "depth", self.size).astype(np.int32)
+        with decoding(self._tables):
+            return self._tables.numbers("urls", "depth", self.size).astype(np.int32)
 
     @cached_property
     def depth(self) -> NDArray[np.int32]:
@@ -121,8 +123,8 @@ class Graph:
     def in_state(self, state: UrlState) -> NDArray[np.bool_]:
         """Which nodes are in this state."""
         stages = [stage for stage, its_state in enumerate(STATE_OF_STAGE) if its_state is state]
-        with decoding(self._rows):
-            return np.isin(self._rows.numbers("urls", "stage", self.size), stages)
+        with decoding(self._tables):
+            return np.isin(self._tables.numbers("urls", "stage", self.size), stages)
 
     def links_of(self, nodes: ArrayLike) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
         """Every link on these nodes, in page order: its source, and its index into `targets`."""
@@ -135,14 +137,14 @@ class Graph:
         """The page of each URL that the crawl knows by any spelling."""
         return {
             url: int(self.alias[known[0].id])
-            for url, spellings in find_spellings(self._rows, urls).items()
+            for url, spellings in find_spellings(self._tables, urls).items()
             if (known := [spelling for spelling in spellings if spelling.id < self.size])
         }
 
     def titles(self, nodes: Iterable[SupportsIndex]) -> list[tuple[str, str]]:
         """The title and first heading of each node, empty if it was not fetched."""
         wanted = [node.__index__() for node in nodes]
-        rows = self._rows.among("responses", ("id", "title", "heading"), wanted)
+        rows = self._tables.among("responses", ("id", "title", "heading"), wanted)
         found = {node: (title, heading) for node, title, heading in rows}
         return [found.get(node, ("", "")) for node in wanted]
 
@@ -150,8 +152,8 @@ class Graph:
     def _links(self) -> tuple[NDArray[np.int64], list[NDArray[np.int32]]]:
         counts: list[int] = []
         parts = [np.empty((0, 4), np.int32)]
-        with decoding(self._rows):
-            for chunk in scan(self._rows, "blocks", ("links",), _SCAN_ROWS):
+        with decoding(self._tables):
+            for chunk in scan(self._tables, "blocks", ("links",), _SCAN_ROWS):
                 arrays = [links for block, links in chunk if block < self._block_count]
                 counts += [array.count("[") - 1 for array in arrays]
                 parts.append(integers(arrays).reshape(-1, 4))
@@ -161,7 +163,7 @@ class Graph:
             or self.page_blocks.max(initial=-1) >= len(counts)
             or fields[0].max(initial=-1) >= self.size
         ):
-            raise DamagedStoreError(self._rows.name, "some of its links are missing")
+            raise DamagedStoreError(self._tables.name, "some of its links are missing")
         return _offsets(np.array(counts, np.int64)), fields
 
     def _by_node(self, nodes: list[int], values: ArrayLike, kind: type[Any]) -> NDArray[Any]:
@@ -170,12 +172,14 @@ class Graph:
         return array
 
 
-def _read_responses(rows: Rows) -> tuple[dict[int, Fetch], NDArray[np.int64], NDArray[np.int32]]:
+def _read_responses(
+    tables: CrawlTables,
+) -> tuple[dict[int, Fetch], NDArray[np.int64], NDArray[np.int32]]:
     """Each response by node; its block count, template and mark; and all their blocks."""
     fetches = {}
     columns = [np.empty((0, 3), np.int64)]
     page_blocks = [np.empty(0, np.int32)]
-    for chunk in scan(rows, "responses", _RESPONSE_COLUMNS, _SCAN_ROWS):
+    for chunk in scan(tables, "responses", _RESPONSE_COLUMNS, _SCAN_ROWS):
         numbers = []
         for node, blocks, template, marked, status, to, canonical, title, heading, text in chunk:
             fetches[node] = Fetch(status, to, canonical, hash((title, heading)), text, hash(blocks))

@@ -8,8 +8,8 @@ from typing import Final
 
 from linkcrawl.pipelines.store.caches import Recent
 from linkcrawl.pipelines.store.database import Session
-from linkcrawl.pipelines.store.encoding import clean, url_digest
 from linkcrawl.pipelines.store.schema import UNREACHED, Stage, urls
+from linkcrawl.pipelines.store.serialisation import clean, url_digest
 
 # Two generations take about 50 MB.
 _GENERATION: Final = 75_000

@@ -12,8 +12,8 @@ import sqlalchemy as sa
 
 from linkcrawl.pipelines.results import AttributeRow, MappingRow, Outcome
 from linkcrawl.pipelines.store.database import Session
-from linkcrawl.pipelines.store.encoding import clean, compress, decompress, to_json
 from linkcrawl.pipelines.store.schema import attribute_rows, mapping_rows, outcomes
+from linkcrawl.pipelines.store.serialisation import clean, compress, decompress, to_json
 
 _ROWS_AT_ONCE: Final = 5_000
 _JOBS: Final[dict[str, tuple[sa.Table, type[AttributeRow] | type[MappingRow]]]] = {

@@ -18,10 +18,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from linkcrawl.pipelines.store.encoding import Row
 from linkcrawl.pipelines.store.errors import StoreError
-from linkcrawl.pipelines.store.rows import Rows, scan
 from linkcrawl.pipelines.store.schema import metadata
+from linkcrawl.pipelines.store.serialisation import Row
+from linkcrawl.pipelines.store.tables import CrawlTables, scan
 
 MANIFEST: Final = "manifest.json"
 _INDEX: Final = "urls_by_digest"
@@ -43,19 +43,19 @@ _CACHED_BYTES: Final = 64 << 20
 _ARROW_TYPES: Final = {int: pa.int64(), float: pa.float64(), str: pa.string(), bytes: pa.binary()}
 
 
-def export_parquet(rows: Rows, folder: Path) -> None:
+def export_parquet(tables: CrawlTables, folder: Path) -> None:
     """Write every table of a crawl, holding one part at a time."""
     try:
-        firsts = {name: _write(folder, name, _parts(rows, name)) for name in _PART_ROWS}
+        firsts = {name: _write(folder, name, _parts(tables, name)) for name in _PART_ROWS}
         sizes = {name: _size(folder, name, len(keys)) for name, keys in firsts.items()}
-        firsts[_INDEX] = _write(folder, _INDEX, _index_parts(rows, sizes["urls"]))
+        firsts[_INDEX] = _write(folder, _INDEX, _index_parts(tables, sizes["urls"]))
         (folder / MANIFEST).write_text(json.dumps({"firsts": firsts, "sizes": sizes}))
     except OSError as error:
         raise StoreError(f"Cannot export to {folder}: {error.strerror or error}.") from None
 
 
-class ParquetRows:
-    """`Rows` in an export. It keeps a bounded number of parts in memory."""
+class ParquetTables:
+    """`CrawlTables` in an export. It keeps a bounded number of parts in memory."""
 
     def __init__(self, folder: Path) -> None:
         self.name = str(folder)
@@ -117,15 +117,15 @@ class ParquetRows:
         return self._parts[key]
 
 
-def _parts(rows: Rows, name: str) -> Iterator[pa.Table]:
+def _parts(tables: CrawlTables, name: str) -> Iterator[pa.Table]:
     columns = list(metadata.tables[name].columns)[1:]
     schema = pa.schema([(c.name, _ARROW_TYPES[c.type.python_type]) for c in columns])
-    for chunk in scan(rows, name, schema.names[1:], _PART_ROWS[name]):
+    for chunk in scan(tables, name, schema.names[1:], _PART_ROWS[name]):
         yield pa.table(list(zip(*chunk, strict=True)), schema=schema)
 
 
-def _index_parts(rows: Rows, size: int) -> Iterator[pa.Table]:
-    digests = rows.numbers("urls", "digest", size)
+def _index_parts(tables: CrawlTables, size: int) -> Iterator[pa.Table]:
+    digests = tables.numbers("urls", "digest", size)
     ids = np.argsort(digests)
     digests, start = digests[ids], 0
     while start < size:

@@ -11,12 +11,12 @@ from typing import Any, Final, TypeVar
 from linkcrawl.pipelines.items import Block, Link, Page, UrlState
 from linkcrawl.pipelines.store.caches import Recent
 from linkcrawl.pipelines.store.crawls import Crawl
-from linkcrawl.pipelines.store.encoding import Row, decompress, integers, unpack
 from linkcrawl.pipelines.store.graph import Graph
 from linkcrawl.pipelines.store.lookup import Lookups
-from linkcrawl.pipelines.store.rows import Rows, decoding, scan
 from linkcrawl.pipelines.store.schema import STATE_OF_STAGE, Stage
+from linkcrawl.pipelines.store.serialisation import Row, decompress, integers, unpack
 from linkcrawl.pipelines.store.spellings import Spelling, find_spellings
+from linkcrawl.pipelines.store.tables import CrawlTables, decoding, scan
 
 Part = TypeVar("Part")
 Result = TypeVar("Result")
@@ -46,10 +46,10 @@ class Reader:
     workers = 1  # how many parts `map` works on at once
     shared_folder: Path | None = None  # one that they can all read, if they are other processes
 
-    def __init__(self, rows: Rows, crawl: Crawl) -> None:
+    def __init__(self, tables: CrawlTables, crawl: Crawl) -> None:
         self.crawl = crawl
-        self.rows = rows
-        self._lookups = Lookups(rows)
+        self.tables = tables
+        self._lookups = Lookups(tables)
         self._blocks: Recent[int, Block] = Recent(_BLOCK_GENERATION)
         self._graph: Graph | None = None
 
@@ -58,14 +58,14 @@ class Reader:
 
         Without `text`, `Page.text` and `Page.data` are empty, and without `body`, `Page.body` is.
         """
-        for chunk in scan(self.rows, "responses", _COLUMNS, _PAGES_AT_ONCE):
+        for chunk in scan(self.tables, "responses", _COLUMNS, _PAGES_AT_ONCE):
             yield from self._pages_of(chunk, text, body)
 
     def page_urls(self) -> list[str]:
         """The URL of every response, in the order of `pages`."""
         return [
             url
-            for chunk in scan(self.rows, "responses", (), _URLS_AT_ONCE)
+            for chunk in scan(self.tables, "responses", (), _URLS_AT_ONCE)
             for url in self._lookups.urls.take(row[0] for row in chunk)
         ]
 
@@ -78,28 +78,28 @@ class Reader:
         A page that was fetched is never exchanged for the one it calls canonical.
         """
         ends = self._follow_redirects(urls)
-        responses = self.rows.among("responses", ("id", *_COLUMNS), filter(_is_id, ends.values()))
+        responses = self.tables.among("responses", ("id", *_COLUMNS), filter(_is_id, ends.values()))
         found = self._pages_of(responses, text, body)
         pages = dict(zip([row[0] for row in responses], found, strict=True))
         return {url: pages.get(node) for url, node in ends.items()}
 
     def contents(self, nodes: Iterable[int]) -> dict[int, tuple[str, dict[str, Any]]]:
         """`Page.text` and `Page.data` of those of the graph's nodes that have any."""
-        with decoding(self.rows):
-            found = self.rows.among("contents", ("id", "text", "data"), nodes)
+        with decoding(self.tables):
+            found = self.tables.among("contents", ("id", "text", "data"), nodes)
             return {node: (decompress(text), json.loads(data)) for node, text, data in found}
 
     def validators(self) -> Iterator[dict[str, str]]:
         """`Page.validators` of every page that has a body."""
-        for chunk in scan(self.rows, "bodies", ("validators",), _URLS_AT_ONCE):
-            with decoding(self.rows):
+        for chunk in scan(self.tables, "bodies", ("validators",), _URLS_AT_ONCE):
+            with decoding(self.tables):
                 found = [json.loads(row[1]) for row in chunk]
             yield from found
 
     def readings(self, digests: Iterable[int]) -> dict[int, bytes]:
         """Those that `Writer.keep_reading` was given. An export for workers has none."""
-        with decoding(self.rows):
-            found = self.rows.among("readings", ("digest", "reading"), digests, "digest")
+        with decoding(self.tables):
+            found = self.tables.among("readings", ("digest", "reading"), digests, "digest")
             return {digest: unpack(packed) for digest, packed in found}
 
     def urls(self, nodes: Iterable[int]) -> list[str]:
@@ -110,20 +110,20 @@ class Reader:
         """The state of each URL, as it is spelled. One that the crawl never met is only linked."""
         return {
             url: STATE_OF_STAGE[found[0].stage if found and found[0].url == url else Stage.LINKED]
-            for url, found in find_spellings(self.rows, urls).items()
+            for url, found in find_spellings(self.tables, urls).items()
         }
 
     def reasons(self, urls: Iterable[str]) -> dict[str, str]:
         """Why each URL that failed or was skipped gave no page."""
-        spellings = find_spellings(self.rows, urls).items()
+        spellings = find_spellings(self.tables, urls).items()
         ids = {found[0].id: url for url, found in spellings if found and found[0].url == url}
-        rows = self.rows.among("urls", ("id", "reason"), ids)
+        rows = self.tables.among("urls", ("id", "reason"), ids)
         return {ids[node]: reason for node, reason in rows if reason}
 
     def graph(self) -> Graph:
         """The graph, as it stood when this was first called."""
         if self._graph is None:
-            self._graph = Graph(self.rows, self._lookups, self.crawl.start_urls)
+            self._graph = Graph(self.tables, self._lookups, self.crawl.start_urls)
         return self._graph
 
     def map(
@@ -138,13 +138,13 @@ class Reader:
         ends = dict.fromkeys(heading_for, -1)
         passed: dict[str, set[int]] = {url: set() for url in heading_for}
         while heading_for:
-            spellings = find_spellings(self.rows, heading_for.values())
+            spellings = find_spellings(self.tables, heading_for.values())
             nodes = {
                 url: self._answering(spellings[next_url], next_url, passed[url])
                 for url, next_url in heading_for.items()
             }
             columns = ("id", "redirect_id")
-            found = self.rows.among("responses", columns, filter(_is_id, nodes.values()))
+            found = self.tables.among("responses", columns, filter(_is_id, nodes.values()))
             redirects: dict[int, int | None] = dict(found)
             moved = {url: to for url in nodes if (to := redirects.get(nodes[url])) is not None}
             ends.update({url: node for url, node in nodes.items() if url not in moved})
@@ -159,12 +159,12 @@ class Reader:
             if spelling.stage == Stage.FETCHED and spelling.id not in passed:
                 return spelling.id
         if spellings and spellings[0].url == url and spellings[0].stage != Stage.FETCHED:
-            for (page,) in self.rows.among("aliases", ("page_id",), [spellings[0].id]):
+            for (page,) in self.tables.among("aliases", ("page_id",), [spellings[0].id]):
                 return -1 if page in passed else int(page)
         return -1
 
     def _pages_of(self, responses: list[Row], text: bool, body: bool) -> list[Page]:
-        with decoding(self.rows):
+        with decoding(self.tables):
             block_ids = [json.loads(row[1]) for row in responses]
             loaded = self._load_blocks({block for blocks in block_ids for block in blocks})
             ids = [node for row in responses for node in (row[0], *row[2:4]) if node is not None]
@@ -188,7 +188,7 @@ class Reader:
                     malformed_links=malformed_links,
                 )
             if text:
-                for node, data, packed in self.rows.among(
+                for node, data, packed in self.tables.among(
                     "contents", ("id", "data", "text"), pages
                 ):
                     pages[node].data = json.loads(data)
@@ -199,14 +199,14 @@ class Reader:
 
     def _add_bodies(self, pages: dict[int, Page]) -> None:
         columns = ("id", "encoding", "validators", "body")
-        for node, encoding, validators, packed in self.rows.among("bodies", columns, pages):
+        for node, encoding, validators, packed in self.tables.among("bodies", columns, pages):
             page = pages[node]
             page.encoding, page.validators = encoding, json.loads(validators)
             page.body = unpack(packed)
 
     def _load_blocks(self, ids: set[int]) -> dict[int, Block]:
         missing = self._blocks.missing(ids)
-        rows = self.rows.among("blocks", ("id", "digest", "links"), missing)
+        rows = self.tables.among("blocks", ("id", "digest", "links"), missing)
         numbers = integers([row[2] for row in rows]).tolist()
         counts = [row[2].count("[") - 1 for row in rows]
         if (len(rows), len(numbers)) != (len(missing), 4 * sum(counts)):

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from linkcrawl.pipelines.store.encoding import url_digest
-from linkcrawl.pipelines.store.rows import Rows
+from linkcrawl.pipelines.store.serialisation import url_digest
+from linkcrawl.pipelines.store.tables import CrawlTables
 
 
 class Spelling(NamedTuple):
@@ -16,12 +16,12 @@ class Spelling(NamedTuple):
     stage: int
 
 
-def find_spellings(rows: Rows, urls: Iterable[str]) -> dict[str, list[Spelling]]:
+def find_spellings(tables: CrawlTables, urls: Iterable[str]) -> dict[str, list[Spelling]]:
     """The stored URLs that share each one's page key: itself first, then the shortest."""
     digests = {url: url_digest(url) for url in urls}
     stored = defaultdict(list)
     columns = ("digest", *Spelling._fields)
-    for digest, *fields in rows.among("urls", columns, digests.values(), "digest"):
+    for digest, *fields in tables.among("urls", columns, digests.values(), "digest"):
         stored[digest].append(Spelling(*fields))
     return {url: _ranked(stored[digest], url) for url, digest in digests.items()}
 

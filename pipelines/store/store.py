@@ -23,14 +23,14 @@ from linkcrawl.pipelines.store.crawls import (
     set_warning,
 )
 from linkcrawl.pipelines.store.database import Database
-from linkcrawl.pipelines.store.encoding import Row, to_json
 from linkcrawl.pipelines.store.location import Location
 from linkcrawl.pipelines.store.locks import crawl_lock, is_locked
 from linkcrawl.pipelines.store.opening import prepare
 from linkcrawl.pipelines.store.outcomes import delete_outcomes, load_outcome, save_outcome
 from linkcrawl.pipelines.store.reader import Reader
-from linkcrawl.pipelines.store.rows import SqlRows
+from linkcrawl.pipelines.store.serialisation import Row, to_json
 from linkcrawl.pipelines.store.stats import crawl_stats
+from linkcrawl.pipelines.store.tables import SqlTables
 from linkcrawl.pipelines.store.writer import Writer
 
 _STREAMED_ROWS: Final = 5_000
@@ -121,7 +121,7 @@ class Store:
             return int(session.query(sql, crawl.id)[0][0])
 
     def has_pages(self, crawl: Crawl) -> bool:
-        return SqlRows(self._database, crawl.id).size("responses") > 0
+        return SqlTables(self._database, crawl.id).size("responses") > 0
 
     def is_busy(self, crawl: Crawl) -> bool:
         """Whether a living process is writing this crawl."""
@@ -133,7 +133,7 @@ class Store:
         return Writer(self._database, crawl, shared=shared)
 
     def reader(self, crawl: Crawl) -> Reader:
-        return Reader(SqlRows(self._database, crawl.id), self.crawl(crawl.id))
+        return Reader(SqlTables(self._database, crawl.id), self.crawl(crawl.id))
 
     def stats(self, crawl: Crawl) -> dict[str, Any]:
         current = self.crawl(crawl.id)

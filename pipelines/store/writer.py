@@ -17,10 +17,10 @@ from linkcrawl.pipelines.store.database import Database, Session
 from linkcrawl.pipelines.store.errors import StoreError
 from linkcrawl.pipelines.store.locks import crawl_lock
 from linkcrawl.pipelines.store.reader import Reader
-from linkcrawl.pipelines.store.rows import SqlRows
 from linkcrawl.pipelines.store.schema import UNREACHED, Stage
 from linkcrawl.pipelines.store.settling import refresh_statistics, save_aliases, save_depths
 from linkcrawl.pipelines.store.spellings import find_spellings
+from linkcrawl.pipelines.store.tables import SqlTables
 
 # A kill loses one batch and the requests in flight, which together must stay under 100 pages.
 BATCH_PAGES: Final = 50
@@ -144,7 +144,7 @@ class Writer:
     def discard(self, urls: Iterable[str], reason: str) -> None:
         """Take back pages that proved not to be the site's own. They then count as failed."""
         self.flush()
-        spellings = find_spellings(self._reader().rows, urls).items()
+        spellings = find_spellings(self._reader().tables, urls).items()
         keys = [(self.crawl.id, s[0].id) for url, s in spellings if s and s[0].url == url]
         with self._commit() as session:
             for table in ("responses", "contents", "bodies"):
@@ -223,7 +223,7 @@ class Writer:
         return session.change(sql, reason, self.crawl.id)
 
     def _reader(self) -> Reader:
-        return Reader(SqlRows(self._database, self.crawl.id), self.crawl)
+        return Reader(SqlTables(self._database, self.crawl.id), self.crawl)
 
     def _release(self) -> None:
         self._refusal = self._refusal or f"The writer of crawl {self.crawl.id} is closed."

@@ -17,7 +17,7 @@ from linkcrawl.archive import ImportSummary, captures, import_archives
 from linkcrawl.pipelines.errors import InputError, LinkcrawlError
 from linkcrawl.pipelines.items import Page
 from linkcrawl.pipelines.store import Store
-from linkcrawl.pipelines.store.encoding import compress as zstd_compress
+from linkcrawl.pipelines.store.serialisation import compress as zstd_compress
 from tests.support.stores import at
 
 HOME = b'<title>Home</title><a href="a">First</a><a href="/old">Moved</a>'

@@ -157,7 +157,7 @@ def test_work_that_is_shared_out_gives_the_same_rows(tmp_path, monkeypatch, meth
     reader, source = practice(tmp_path, site)
     alone = map_pages(reader, source, MapOptions(method))
     monkeypatch.setattr(combined, "PAGES_AT_ONCE", 7)
-    workers = cycle([Reader(reader.rows, reader.crawl) for _ in range(3)])
+    workers = cycle([Reader(reader.tables, reader.crawl) for _ in range(3)])
 
     def copy(value):
         return pickle.loads(pickle.dumps(value))

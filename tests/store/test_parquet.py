@@ -18,8 +18,8 @@ def test_an_export_reads_as_the_store(
     monkeypatch.setattr(parquet, "_CACHED_BYTES", 20_000)
     spellings = [page_at(f"/s{n}", f"/s{n}/", f"/s{n}/index.html") for n in range(count // 5)]
     stored = store.reader(fill(store, random_pages(2, count) + spellings, at("/p/0")))
-    parquet.export_parquet(stored.rows, tmp_path / "export")
-    exported = Reader(parquet.ParquetRows(tmp_path / "export"), stored.crawl)
+    parquet.export_parquet(stored.tables, tmp_path / "export")
+    exported = Reader(parquet.ParquetTables(tmp_path / "export"), stored.crawl)
 
     assert list(exported.pages()) == list(stored.pages())
     urls = [*stored.graph().urls, at("/unknown")]

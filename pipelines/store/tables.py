@@ -1,4 +1,4 @@
-"""The rows of one crawl, wherever they are kept. All reading of pages and links goes through it."""
+"""The tables of one crawl, in SQL or in Parquet. All reading of pages and links goes through it."""
 
 from __future__ import annotations
 
@@ -10,15 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from linkcrawl.pipelines.store.database import Database
-from linkcrawl.pipelines.store.encoding import DECODING_ERRORS, Row
 from linkcrawl.pipelines.store.errors import DamagedStoreError
 from linkcrawl.pipelines.store.schema import metadata
+from linkcrawl.pipelines.store.serialisation import DECODING_ERRORS, Row
 
 # Rows joined into one string by `numbers`: a few megabytes a column.
 _NUMBERS_CHUNK: Final = 200_000
 
 
-class Rows(Protocol):
+class CrawlTables(Protocol):
     """Tables keyed by `id`. Every row that a method gives holds just the columns asked for."""
 
     @property
@@ -40,25 +40,27 @@ class Rows(Protocol):
         """An integer column of a table whose ids have no gaps, indexed by id."""
 
 
-def scan(rows: Rows, table: str, columns: Sequence[str], chunk: int) -> Iterator[list[Row]]:
+def scan(
+    tables: CrawlTables, table: str, columns: Sequence[str], chunk: int
+) -> Iterator[list[Row]]:
     """A whole table in id order, a chunk at a time. Each row starts with its id."""
     start = 0
-    while found := rows.after(table, ("id", *columns), start, chunk):
+    while found := tables.after(table, ("id", *columns), start, chunk):
         yield found
         start = found[-1][0] + 1
 
 
 @contextmanager
-def decoding(rows: Rows) -> Iterator[None]:
+def decoding(tables: CrawlTables) -> Iterator[None]:
     """Report rows that make no sense as damage, which the database itself may not notice."""
     try:
         yield
     except DECODING_ERRORS as error:
-        raise DamagedStoreError(rows.name, f"a row cannot be read: {error!r}") from error
+        raise DamagedStoreError(tables.name, f"a row cannot be read: {error!r}") from error
 
 
-class SqlRows:
-    """`Rows` in the store. It keeps no transaction open, so a crawl may go on meanwhile."""
+class SqlTables:
+    """`CrawlTables` in the store. It keeps no transaction open, so a crawl may go on meanwhile."""
 
     def __init__(self, database: Database, crawl_id: int) -> None:
         self._database = database

@@ -6,7 +6,7 @@ import hashlib
 import json
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import NamedTuple, TypeAlias, TypeVar
 
@@ -74,6 +74,11 @@ class Press(Action):
     turns: int = 0  # the most pages to turn
     unfolds: bool = False  # open every collapsed filter at the end, to see its values
     routes: bool = field(default=False, compare=False)  # `#/` routes are pages of their own
+    place: str = field(default="", compare=False)  # of the results, if it is known
+
+    def choosing(self, choices: tuple[Choice, ...], *, unfolds: bool, turns: int = 0) -> Press:
+        """Another press on the same page."""
+        return replace(self, choices=choices, unfolds=unfolds, turns=turns)
 
     @property
     def key(self) -> str:

@@ -133,7 +133,7 @@ def test_every_option_is_a_spider_argument():
         ({"urk": "x"}, "Did you mean 'url'"),
         ({"url": "http://a.test/", "fresh": "maybe"}, "fresh must be true or false"),
         ({"url": "http://a.test/", "items": "x"}, "--items is an option of facets crawls only"),
-        ({"url": "http://a.test/", "render": "lynx"}, "must be splash or browser"),
+        ({"url": "http://a.test/", "render": "lynx"}, "must be auto or none or splash or browser"),
     ],
 )
 def test_bad_spider_arguments(arguments, message):

@@ -44,7 +44,9 @@ class Chromium:
         options.setdefault("executable_path", program)  # None is Playwright's own download.
         # Chromium refuses to run as root with its sandbox.
         options.setdefault("chromium_sandbox", not (hasattr(os, "geteuid") and os.geteuid() == 0))
-        options.update(args=[*_OFFLINE, *options.get("args", ())], handle_sigint=False)
+        options.update(
+            args=[*_OFFLINE, "--disable-gpu", *options.get("args", ())], handle_sigint=False
+        )
         crawler.signals.connect(self._close, signals.engine_stopped)
 
     async def start(self) -> None:
@@ -72,6 +74,7 @@ class Chromium:
             viewport={"width": base.WIDTH, "height": base.HEIGHT},
             service_workers="block",
             accept_downloads=False,
+            reduced_motion="reduce",
         )
         await context.add_init_script("\n".join(scripts))
         return context

@@ -6,7 +6,9 @@
   if (tools.screen) return;
 
   const HANDLE = "data-linkcrawl";
-  const RESTLESS_MS = 3000; // A page that changes for so long with no request has a clock or slides.
+  const QUIET_LOOKS = 3;
+  const RESTLESS_LOOKS = 45; // A page that changes for some 3 s with no request has a clock or slides.
+  const FRAME_MS = 2000; // the longest wait for one
   const MAX_LABEL = 80;
   const MAX_CARD_LINKS = 6;
   const NATIVE = "a, button, input, option, select, summary, [onclick], [aria-expanded], " +
@@ -26,10 +28,12 @@
   let added = [];
   let controlsBefore = 0;
   let lastChange = Date.now();
-  let lastCause = Date.now();
+  let looks = 0; // since the last press or reply
+  let quietLooks = 0;
 
   const observer = new MutationObserver((changes) => {
     lastChange = Date.now();
+    quietLooks = 0;
     for (const change of changes) added.push(...change.addedNodes);
     if (added.length > 5000) added = [];
   });
@@ -186,19 +190,27 @@
   }
 
   function stir() {
-    added = [];
-    lastChange = lastCause = Date.now();
+    lastChange = Date.now();
+    looks = quietLooks = 0;
   }
+
+  const requestFrame = window.requestAnimationFrame.bind(window);
+  const nextFrame = () => new Promise((done) => {
+    requestFrame(done);
+    tools.setTimer(done, FRAME_MS);
+  });
 
   Object.assign(tools, {
     screen: () => `<!doctype html>${write(document.documentElement, sceneOf(), false)}`,
 
-    // `answered` is whether a reply has come since this was last asked.
-    isSettled(quietMs, answered) {
-      if (answered) lastChange = lastCause = Date.now();
-      if (document.readyState === "loading") return false;
-      const isQuiet = !tools.isWaiting() && Date.now() - lastChange > quietMs;
-      return isQuiet || Date.now() - lastCause > RESTLESS_MS;
+    // `answered` is whether a reply has come since this was last asked. Many scripts draw only
+    // with the next frame, and a busy machine has few, so frames are counted as well as time.
+    async isSettled(quietMs, answered) {
+      if (answered) stir();
+      await nextFrame();
+      looks += 1;
+      quietLooks = tools.isWaiting() || document.readyState === "loading" ? 0 : quietLooks + 1;
+      return (quietLooks >= QUIET_LOOKS && Date.now() - lastChange > quietMs) || looks > RESTLESS_LOOKS;
     },
 
     // A styled box mostly listens on its label. `directly` presses the box itself.
@@ -218,6 +230,7 @@
 
     unfold(number) {
       controlsBefore = visibleControls();
+      added = [];
       tools.press(number, true);
     },
 
@@ -227,6 +240,7 @@
       if (!fold) return false;
       const fresh = [...new Set(added)].filter((node) => node.isConnected && node.nodeType === Node.ELEMENT_NODE);
       const nodes = fresh.filter((node) => textOf(node) && !node.contains(fold) && !fold.contains(node) &&
+        !node.querySelector("a[href] img") &&
         !fresh.some((other) => other !== node && other.contains(node)));
       const scene = {moved: new Set(), after: new Map(), behind: number};
       const markup = nodes.map((node) => write(node, scene, false)).join("");
@@ -243,8 +257,8 @@
       for (const top of [end - 4 * innerHeight, end - 2 * innerHeight, end - 1.5 * innerHeight, end]) {
         window.scrollTo({top, behavior: "instant"});
         document.dispatchEvent(new Event("scroll", {bubbles: true}));
-        await new Promise(requestAnimationFrame);
-        await new Promise(requestAnimationFrame);
+        await nextFrame();
+        await nextFrame();
       }
       if (end <= innerHeight) last?.scrollIntoView({behavior: "instant"}); // in a box that scrolls
       stir();

@@ -29,12 +29,12 @@ class PressedTraffic(Traffic):
         self._wire = wire
         self._jar = jar
         self._shares_replies = not afresh
-        self._may_post_form = False
+        self._has_pressed = self._may_post_form = False
 
     def expect(self, *, form: bool) -> None:
         """Before a press. Only one on a filter or pager may send its form."""
         self.failure, self._requests = None, 0
-        self._shares_replies, self._may_post_form = False, form
+        self._shares_replies, self._has_pressed, self._may_post_form = False, True, form
 
     async def _navigate(self, paused: Paused) -> Response:
         request = _request_of(paused)
@@ -55,10 +55,10 @@ class PressedTraffic(Traffic):
         request, sender = _request_of(paused), Sender(headers_of(paused), self._jar)
         self._wire.secrets.note(request, sender.headers)
         response = await self._passed_on(request, sender, self._shares_replies)
-        if response is not None and response.status == HTTPStatus.OK:
+        reply = text_of(response) if response and response.status == HTTPStatus.OK else ""
+        if len(reply) >= _LEAST_REPLY:
             self._wire.senders[self._wire.withheld(request).endpoint] = sender
-            if len(reply := text_of(response)) >= _LEAST_REPLY:
-                self.exchanges.append(Exchange(request, reply))
+            self.exchanges.append(Exchange(request, reply))
         return response
 
     async def _passed_on(self, request: Request, sender: Sender, shared: bool) -> Response | None:
@@ -67,12 +67,19 @@ class PressedTraffic(Traffic):
         except ShutdownError:
             return None
         except FetchError as error:
-            self.failure = self.failure if error.reason == Reason.ACTS else error
+            self._fail(request, error)
             return None
         self.replies += 1
         if response.status >= HTTPStatus.BAD_REQUEST:
-            self.failure = FetchError(f"HTTP {response.status}", status=response.status)
+            self._fail(request, FetchError(f"HTTP {response.status}", status=response.status))
         return response
+
+    def _fail(self, request: Request, error: FetchError) -> None:
+        """Of other hosts, only one that has sent data matters. The rest count visits, or sell."""
+        is_own = request.url in self._resources.run.policy.scope
+        is_known = self._wire.withheld(request).endpoint in self._wire.senders
+        if error.reason != Reason.ACTS and (is_own or is_known or not self._has_pressed):
+            self.failure = error
 
 
 def _request_of(paused: Paused) -> Request:

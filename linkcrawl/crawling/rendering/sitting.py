@@ -34,10 +34,9 @@ class Sitting:
 
     async def run(self) -> tuple[bytes, Trace]:
         """The first screen of results, and what else was seen."""
-        self._look = await self._stage.load(self._press.url)
+        self._look = await self._stage.load(self._press.url, self._press.place)
         if not self._look.cards and self._traffic.page_failure is not None:
             raise self._traffic.page_failure
-        self._stage.keep_place(self._look)
         if not self._look.cards and isinstance(self._traffic.failure, RefusedError):
             self._note_fault("")
         await self._clear_the_way()
@@ -47,7 +46,8 @@ class Sitting:
         except UnworkedError as error:
             self._note_fault(str(error))
             return b"", self._trace
-        while self._press.unfolds and self._look.cards and await self._unfold_next():
+        unfolds = self._press.unfolds and self._look.cards and not self._look.view.is_product
+        while unfolds and await self._unfold_next():
             pass
         first = self._look
         await self._turn_pages()
@@ -70,8 +70,12 @@ class Sitting:
             await self._change(apply.handle, directly=True)
         if self._is_as(before, replies, choice) and self._look.pressables.is_safe(handle):
             await self._change(handle, directly=True)
+        is_stale = (self._look.shown, self._look.view.numbers) == (
+            before.shown,
+            before.view.numbers,
+        )
         if self._traffic.page_failure or (
-            self._traffic.failure and self._look.shown == before.shown
+            self._traffic.failure and (is_stale or not self._look.shown)
         ):
             raise UnworkedError
         if self._is_as(before, replies, choice):

@@ -11,9 +11,10 @@ from typing import Any, Final
 from playwright.async_api import Error as PlaywrightError
 from scrapy.settings import BaseSettings
 
+from linkcrawl.analysis.facets.read.card_lists import RECORD_LIKE
 from linkcrawl.analysis.facets.read.page import PageReader
 from linkcrawl.analysis.facets.read.scripted.pressables import Pressables
-from linkcrawl.analysis.facets.read.scripted.screens import identity_of, results_in
+from linkcrawl.analysis.facets.read.scripted.screens import cards_at, identity_of, results_in
 from linkcrawl.analysis.facets.read.view import Card
 from linkcrawl.crawling.rendering.base import STEP_SECONDS
 from linkcrawl.crawling.rendering.pressed_traffic import PressedTraffic
@@ -53,22 +54,23 @@ class Stage:
         self._quiet_ms = 1000 * settings.getfloat("LINKCRAWL_RENDER_QUIET")
         self._place = ""  # of the results, on the first screen that had some
 
-    async def load(self, url: str) -> Look:
+    async def load(self, url: str, place: str) -> Look:
+        """`place` is that of the results, if it is known."""
         try:
             await self._page.goto(url, wait_until="commit", timeout=0)
         except PlaywrightError as error:
             raise self.traffic.page_failure or error from None
-        await self.settle()
-        look = await self.look()
-        return look if look.cards else await self.outcome(lambda later: bool(later.cards))
+        look = await self.outcome(lambda look: _has_results(look, place))
+        if place and not _has_results(look, place):
+            look = await self.outcome(lambda look: _has_results(look, place))
+        # With one result, or none, only their place tells them from the page's other lists.
+        results = results_in(look.view, place)
+        self._place = results.place if results else ""
+        return await self.look() if results != look.results else look
 
     async def look(self) -> Look:
         markup = await self.call("screen") or await self._after_moving()
         return Look(markup, self._page.url, self._reader, self._place)
-
-    def keep_place(self, look: Look) -> None:
-        """With one result, or none, only their place tells them from the page's other lists."""
-        self._place = look.results.place if look.results else ""
 
     async def outcome(self, is_there: Callable[[Look], bool]) -> Look:
         """The screen once it has settled. If what is awaited is not there, it gets more time."""
@@ -111,3 +113,10 @@ class Stage:
     async def _after_moving(self) -> str:
         await self.settle()
         return await self.call("screen") or ""
+
+
+def _has_results(look: Look, place: str) -> bool:
+    if place:
+        return bool(cards_at(look.view, place))
+    is_listing = look.results is not None and look.results.score >= RECORD_LIKE
+    return is_listing or look.view.is_product or look.view.has_basket

@@ -86,6 +86,7 @@
 
   window.linkcrawl = {
     isWaiting: isWaiting,
+    setTimer: setTimer.bind(window), // one that is not waited for
 
     // Called every few milliseconds. Gives "building", "built", or "endless" at the scroll limit.
     step: function (quietMs, maxScrolls) {

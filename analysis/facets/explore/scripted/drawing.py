@@ -6,6 +6,7 @@ from typing import Final
 
 from linkcrawl.analysis.facets.explore.scripted.filters import Filters
 from linkcrawl.analysis.facets.explore.scripted.need import Need, has_new_results, listed_on
+from linkcrawl.analysis.facets.explore.scripted.panels import kind_of
 from linkcrawl.analysis.facets.plan import Action, Detail, Plan, Press, ask
 from linkcrawl.analysis.facets.profile.item_pages import SAME_TEMPLATE, template_distance
 from linkcrawl.analysis.facets.profile.site import SiteProfile
@@ -36,7 +37,7 @@ class Drawing:
             if is_data or not (action.url in self._presses or self._wants(action, plain)):
                 return plain, None
         unfolds = action.detail is Detail.ALL
-        new = Press(action.url, again=action.again, unfolds=unfolds, routes=self._need.is_shell)
+        new = Press(action.url, again=action.again, unfolds=unfolds, routes=self._need.has_routes)
         press = new if action.again else self._presses.setdefault(action.url, new)
         drawn = yield from ask(press)
         if drawn.loaded and self.shows_more(plain, drawn):
@@ -47,7 +48,7 @@ class Drawing:
 
     def shows_more(self, plain: PageView | None, drawn: PageView) -> bool:
         """Whether the page's content comes from a script, and not only its filters."""
-        if plain is None or plain.is_blank:
+        if plain is None or plain.is_blank or "#" in plain.url:
             return True
         becomes_product = (drawn.is_product or drawn.has_basket) > (
             plain.is_product or plain.has_basket
@@ -58,7 +59,7 @@ class Drawing:
         return None if self._is_an_item(view.url, view) else listed_on(view, self._profile)
 
     def _wants(self, action: Action, plain: PageView) -> bool:
-        if not plain.loaded or plain.is_blank:
+        if not plain.loaded or plain.is_blank or "#" in action.url:
             return plain.loaded
         if self._profile.items.find(action.url) is not None and self._draws_items():
             return True
@@ -67,10 +68,10 @@ class Drawing:
         if self.results_on(plain) is None:
             return self._need.draws_results and self._is_promising(plain)
         drawn = self._paths.get(query_of(plain.url).path)
-        titles = {group.title for group in filters_of(plain, links=False)} | set(
+        titles = {kind_of(group) for group in filters_of(plain, links=False)} | set(
             plain.closed_groups
         )
-        if any(not self._filters.knows(title) for title in titles - (drawn or set())):
+        if any(not self._filters.is_idle(title) for title in titles - (drawn or set())):
             return drawn is None or not query_of(plain.url).tokens
         draws = self._need.draws_filters or self._need.draws_results
         return drawn is None and draws and self._is_promising(plain)
@@ -88,7 +89,9 @@ class Drawing:
         return alike(self._fruitful) > 0 or alike(self._idle) < _MAX_IDLE
 
     def _note(self, plain: PageView, drawn: PageView) -> None:
-        titles = {group.title for view in (plain, drawn) for group in filters_of(view, links=False)}
+        titles = {
+            kind_of(group) for view in (plain, drawn) for group in filters_of(view, links=False)
+        }
         self._paths.setdefault(query_of(plain.url).path, set()).update(titles, plain.closed_groups)
-        gains = self.shows_more(plain, drawn) or not all(map(self._filters.knows, titles))
+        gains = self.shows_more(plain, drawn) or not all(map(self._filters.is_idle, titles))
         (self._fruitful if gains else self._idle).append(PageView("", template=plain.template))

@@ -20,9 +20,9 @@ from linkcrawl.analysis.facets.read.scripted.fields import Request
 from linkcrawl.analysis.facets.read.scripted.replies import Sheet
 from linkcrawl.analysis.facets.read.scripted.screens import (
     Screen,
+    cards_at,
     distinct,
     identity_of,
-    results_in,
 )
 from linkcrawl.analysis.facets.read.view import Card, Number, PageView
 
@@ -51,9 +51,9 @@ class Harvester:
         self._scrolls = False
         self._scroll_tries = _MAX_FAILURES
 
-    def whole(self, press: Press, view: PageView, place: str) -> Plan[Crop]:
+    def whole(self, press: Press, view: PageView) -> Plan[Crop]:
         """`view` is the first page: the outcome of `press`, or as the server sent it."""
-        cards = _cards(view, place)
+        cards = cards_at(view, press.place)
         first = Pressed(press, view, cards) if isinstance(view, Screen) else None
         if first and (crop := (yield from self._by_requests(first))):
             return crop
@@ -66,7 +66,7 @@ class Harvester:
             turned = yield from ask(press)
             if not isinstance(turned, Screen):
                 return Crop(cards, view.numbers, turned.reason)
-            view, cards = turned, _cards(turned, place)
+            view, cards = turned, cards_at(turned, press.place)
             self._note(Pressed(press, view, cards))
             if crop := (yield from self._by_requests(Pressed(press, view, cards))):
                 return crop
@@ -184,8 +184,3 @@ class Harvester:
 
 def _is_short(sheet: Sheet, channel: Channel) -> bool:
     return sheet.next is None and len(sheet.cards) < channel.page_size
-
-
-def _cards(view: PageView, place: str) -> tuple[Card, ...]:
-    results = results_in(view, place, only=True)
-    return results.cards if results else ()

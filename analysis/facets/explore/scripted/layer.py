@@ -5,21 +5,30 @@ Each control that pressing has proved a filter gets a URL, and each listing come
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Final, TypeVar
 
 from linkcrawl.analysis.facets.explore.scripted.channels import Pressed
 from linkcrawl.analysis.facets.explore.scripted.drawing import Drawing
-from linkcrawl.analysis.facets.explore.scripted.filters import Filters, Panel
+from linkcrawl.analysis.facets.explore.scripted.filters import Filters
 from linkcrawl.analysis.facets.explore.scripted.harvest import Crop, Harvester
+from linkcrawl.analysis.facets.explore.scripted.lessons import Lessons
 from linkcrawl.analysis.facets.explore.scripted.need import Need
+from linkcrawl.analysis.facets.explore.scripted.panels import Panel, kind_of
 from linkcrawl.analysis.facets.explore.scripted.spots import Spot, is_later_page, spot_of
 from linkcrawl.analysis.facets.plan import Action, Choice, Detail, Plan, Press, Views, ask, together
 from linkcrawl.analysis.facets.profile.site import SiteProfile
 from linkcrawl.analysis.facets.queries import PAGE_PARAMETER, Query, page_position, query_of
-from linkcrawl.analysis.facets.read.scripted.screens import Screen, identity_of, results_in
+from linkcrawl.analysis.facets.read.scripted.screens import (
+    Screen,
+    cards_at,
+    identity_of,
+    results_in,
+)
 from linkcrawl.analysis.facets.read.view import (
     CardList,
+    Control,
     Fetch,
     Group,
     How,
@@ -39,9 +48,11 @@ class Scripts:
     def __init__(self, profile: SiteProfile, need: Need) -> None:
         self._need = need
         self._harvester = Harvester(profile.totals, has_addresses=not need.is_shell)
-        self._filters = Filters(self._harvester, need.plain_titles, routes=need.is_shell)
+        self._filters = Filters(need.plain_titles)
+        self._lessons = Lessons(self._filters, self._harvester)
         self.drawing = Drawing(profile, need, self._filters)
         self._views: dict[Spot, PageView] = {}  # of the listings that have been read
+        self._results: dict[str, CardList] = {}  # as the explorer first saw them, by page
         self._faults: dict[Spot, str] = {}
         self._wholes: set[Query] = set()
 
@@ -55,13 +66,18 @@ class Scripts:
             return result
 
     def _answer(self, batch: list[Action]) -> Plan[Views]:
-        """Each filter is learned before its values are asked for, side by side."""
-        spots = [spot for action in batch if (spot := spot_of(action.url)).choices]
+        """Listings are read side by side. Learning goes one by one, so that none is done twice."""
+        spots = [spot_of(action.url) for action in batch]
         for spot in spots:
-            if (panel := self._filters.panels.get(spot.parent)) and not self._filters.reveals(spot):
-                yield from self._filters.learn(panel, spot.choices[-1].title)
-        views = yield from together(map(self._view, batch))
-        return dict(zip(batch, views, strict=True))
+            if (found := self._control_at(spot)) and not self._filters.reveals(spot):
+                yield from self._lessons.learn(*found[:2])
+        known = set(self._views)
+        views = dict(zip(batch, (yield from together(map(self._view, batch))), strict=True))
+        for action, spot in zip(batch, spots, strict=True):
+            if spot in self._views and spot not in known and not action.again:
+                known.add(spot)
+                views[action] = self._views[spot] = yield from self._with_filters(spot)
+        return views
 
     def _view(self, action: Action) -> Plan[PageView]:
         spot = spot_of(action.url)
@@ -84,70 +100,89 @@ class Scripts:
         view = drawn if drawn and self.drawing.shows_more(plain, drawn) else plain or drawn
         assert view is not None
         results = self.drawing.results_on(view) if action.detail is Detail.ALL else None
+        is_drawn, url = view is drawn, action.url if view is drawn else view.url
         if results is None or action.again:
-            return replace(view, url=action.url) if view is drawn else view
-        press, groups = self._filters.press_of(spot), view.groups
-        if isinstance(drawn, Screen) and (shown := results_in(drawn, results.place)):
-            pressed = Pressed(press, drawn, shown.cards)
-            yield from self._filters.study(spot, pressed, shown, links=view is drawn)
-            offered = self._filters.offered(spot)
-            groups = (*offered, *_besides(view.groups, offered, is_drawn=view is drawn))
-            self._filters.panels[spot].listed = results
-        if view is drawn or (self._need.turns_pages and view.pager.next is None):
-            view = self._whole(
-                spot, view, results, (yield from self._harvester.whole(press, view, results.place))
-            )
+            return replace(view, url=url)
+        shown = results_in(drawn, results.place) if drawn else None
+        place = (shown or results).place
+        press = Press(action.url, unfolds=True, routes=self._need.has_routes, place=place)
+        if isinstance(drawn, Screen) and shown:
+            self._filters.note(spot, Pressed(press, drawn, shown.cards), links=is_drawn)
+            self._results[spot.page] = results
+        if is_drawn or (self._need.turns_pages and view.pager.next is None):
+            view = self._whole(spot, view, results, (yield from self._harvester.whole(press, view)))
         elif drawn is None:
             return view
-        closed = (drawn or view).closed_groups
-        url = action.url if drawn else view.url
-        self._views[spot] = replace(view, url=url, groups=groups, closed_groups=closed)
+        if drawn and drawn.loaded:
+            groups = _unguessed(drawn.groups) if is_drawn else drawn.groups
+            view = replace(view, groups=groups, closed_groups=drawn.closed_groups)
+        self._views[spot] = replace(view, url=url)
         return self._views[spot]
+
+    def _with_filters(self, spot: Spot) -> Plan[PageView]:
+        view, panel = self._views[spot], self._filters.panels.get(spot)
+        if panel is None:
+            return view
+        tried = {(group.title, c.label) for group in panel.groups for c in group.controls}
+        yield from self._filters.sort_out(panel)
+        offered = panel.offered()
+        return replace(view, groups=(*offered, *_besides(view.groups, offered, tried)))
+
+    def _control_at(self, spot: Spot) -> tuple[Panel, Group, Control] | None:
+        """The last choice of a spot. One that a cut list hides is known from another screen."""
+        panel = self._filters.panels.get(spot.parent) if spot.choices else None
+        if panel is None:
+            return None
+        if (found := panel.find(spot.choices[-1])) is not None:
+            return panel, *found
+        others = (other.find(spot.choices[-1]) for other in self._filters.panels.values())
+        groups = (group for group in panel.groups if group.title == spot.choices[-1].title)
+        seen, group = next(filter(None, others), None), next(groups, None)
+        return (panel, group, seen[1]._replace(count=None)) if seen and group else None
 
     def _chosen(self, spot: Spot, action: Action) -> Plan[PageView]:
-        panel = self._filters.panels.get(spot.parent)
-        if panel is None:
+        if (panel := self._filters.panels.get(spot.parent)) is None:
             return PageView(action.url, Fetch.FAILED, "the browser does not show it")
-        crop = None if action.again else (yield from self._called(spot, panel))
+        crop = None if action.again else (yield from self._called(spot))
         if crop is None:
-            press = replace(self._filters.press_of(spot), again=action.again)
-            screen = yield from ask(press)
+            press, screen = yield from self._press(spot, panel, action.again)
             if not isinstance(screen, Screen):
                 return replace(screen, url=action.url)
-            crop = yield from self._pressed(spot, press, screen, panel)
-        source = self._views.get(Spot(spot.page), panel.pressed.screen)
-        groups = tuple(self._filters.offered(spot))
-        view = PageView(
-            action.url, template=source.template, groups=groups, says_empty=not crop.cards
-        )
-        self._views[spot] = self._whole(spot, view, panel.listed, crop)
-        return self._views[spot]
+            if press.unfolds and (cards := cards_at(screen, press.place)):
+                self._filters.note(spot, Pressed(press, screen, cards), links=False)
+            crop = yield from self._harvester.whole(press, screen)
+        template = self._views[Spot(spot.page)].template
+        view = PageView(action.url, template=template, says_empty=not crop.cards)
+        view = self._whole(spot, view, self._results[spot.page], crop)
+        return view if action.again else self._views.setdefault(spot, view)
 
-    def _called(self, spot: Spot, panel: Panel) -> Plan[Crop | None]:
-        """A value's results by its filter's template, unless they are doubtful."""
-        choice = spot.choices[-1]
-        if (lesson := panel.lessons.get(choice.title)) is None or self._filters.reveals(spot):
+    def _press(self, spot: Spot, panel: Panel, again: int) -> Plan[tuple[Press, PageView]]:
+        """A page may be slow once, so a press that fails is made a second time."""
+        if not again and (tried := panel.trials.get(spot.choices[-1])):
+            return tried.press, tried.screen
+        unfolds = self._filters.reveals(spot)
+        turns = 0 if unfolds else self._harvester.turns
+        press = panel.pressed.press.choosing(spot.choices, unfolds=unfolds, turns=turns)
+        screen = yield from ask(press := replace(press, again=again))
+        if screen.fetch is Fetch.FAILED:
+            screen = yield from ask(press := replace(press, again=again + 1))
+        return press, screen
+
+    def _called(self, spot: Spot) -> Plan[Crop | None]:
+        """A value's results by its filter's lesson, unless they are doubtful."""
+        if (found := self._control_at(spot)) is None or self._filters.reveals(spot):
             return None
-        request = lesson.template.filled(self._filters.codes_of(panel, choice))
-        crop = request and (
-            yield from self._harvester.by_request(lesson.channel, spot.page, request)
-        )
-        if not crop or not crop.cards:
+        panel, group, control = found
+        lesson = self._lessons.of(panel, group)
+        if lesson is None or (request := lesson.request_for(control)) is None:
             return None
-        control = panel.control(choice)
-        if control and control.count == len(crop.cards):
+        crop = yield from self._harvester.by_request(lesson.channel, spot.page, request)
+        if crop is None or control.count == len(crop.cards):
             return crop
         # A code that the site does not know may select nothing, or everything.
-        source = results_in(self._views[spot.parent], panel.listed.place)
-        whole = set(map(identity_of, source.cards if source else ()))
-        return None if set(map(identity_of, crop.cards)) >= whole else crop
-
-    def _pressed(self, spot: Spot, press: Press, screen: Screen, panel: Panel) -> Plan[Crop]:
-        place = panel.results.place
-        if press.unfolds and (results := results_in(screen, place, only=True)):
-            pressed = Pressed(press, screen, results.cards)
-            yield from self._filters.study(spot, pressed, results, links=False)
-        return (yield from self._harvester.whole(press, screen, place))
+        first = set(map(identity_of, panel.pressed.cards))
+        is_doubtful = not crop.cards or first <= set(map(identity_of, crop.cards))
+        return None if is_doubtful else crop
 
     def _whole(self, spot: Spot, view: PageView, results: CardList, crop: Crop) -> PageView:
         """A view with all of a listing's results. Missing pages become one that fails to load."""
@@ -164,23 +199,24 @@ def _unpaged(url: str) -> Query:
     return Query(path, frozenset(x for x in tokens if not PAGE_PARAMETER.fullmatch(x[0])))
 
 
-def _besides(groups: tuple[Group, ...], offered: list[Group], *, is_drawn: bool) -> list[Group]:
-    """The groups that pressing has not taken over. No URL is guessed where each needs a browser."""
-    titles = {group.title for group in offered}
-    labels = {control.label for group in offered for control in group.controls}
+def _besides(
+    groups: tuple[Group, ...], offered: list[Group], tried: set[tuple[str, str]]
+) -> Iterator[Group]:
+    """The groups that pressing has not taken over. One that stands among filters is one too."""
+    kinds, places = set(map(kind_of, offered)), {group.place for group in offered}
+    for group in groups:
+        was_tried = any((group.title, control.label) in tried for control in group.controls)
+        if kind_of(group) not in kinds or group.role not in (Role.FILTER, Role.OTHER):
+            is_unworked = was_tried and group.title and group.place in places
+            yield group._replace(role=Role.FILTER) if is_unworked else group
+        elif not was_tried and group.controls[0].how is How.LINK:
+            yield group
 
-    def is_taken(group: Group) -> bool:
-        own = [control for control in group.controls if is_drawn or control.how is not How.LINK]
-        pressable = group.role in (Role.FILTER, Role.OTHER) and bool(own)
-        is_apart = all(c.how is How.LINK and c.label not in labels for c in group.controls)
-        known = (group.title and group.title in titles) or any(c.label in labels for c in own)
-        return pressable and bool(known) and not is_apart
 
-    kept = [group for group in groups if not is_taken(group)]
-    if not is_drawn:
-        return kept
-    return [
+def _unguessed(groups: tuple[Group, ...]) -> tuple[Group, ...]:
+    """Where each page takes a browser, no URL is guessed, and no other order is tried."""
+    return tuple(
         group._replace(controls=tuple(c if c.url else c._replace(urls=()) for c in group.controls))
-        for group in kept
+        for group in groups
         if group.role not in _PRESENTING
-    ]
+    )

@@ -29,6 +29,7 @@ class Need:
 
     plain_titles: set[str]  # of the filters that work without a browser
     is_shell: bool = False  # its server sends no content at all
+    has_routes: bool = False  # its `#/` routes are pages of their own
     draws_results: bool = False
     draws_filters: bool = False
     applies_filters: bool = False
@@ -46,8 +47,9 @@ def need_of(found: Exploration, *, presses: bool) -> Plan[Need]:
     unworked = [miss.source.url for miss in ledger.misses if miss.group not in ledger.proven]
     unturned = [listing.url for listing in ledger.distinct() if _is_unturned(listing)]
     suspects = yield from _suspects(found)
+    need.has_routes = need.is_shell or any(signs.routes for signs in suspects.values())
     for url in list(dict.fromkeys([*unworked[:1], *unturned[:1], *suspects]))[:_MAX_LOOKS]:
-        look = Press(url, unfolds=True, routes=need.is_shell)
+        look = Press(url, unfolds=True, routes=need.has_routes)
         drawn = (yield from ask(look)) if presses else PageView(url, Fetch.ABSENT)
         if not drawn.loaded:
             found.unseen = url, drawn.reason
@@ -90,6 +92,8 @@ def _compare(need: Need, look: Press, drawn: PageView, signs: Signs) -> Plan[Non
         for group in filters_of(drawn, links=True)
         for control in group.controls
     )
+    links = (control.url or "" for group in drawn.groups for control in group.controls)
+    need.draws_filters |= any("#" in url for url in links)
     need.turns_pages |= signs.endless
 
 
@@ -110,7 +114,7 @@ def _suspects(found: Exploration) -> Plan[dict[str, Signs]]:
     for url, has_results in list(_likely_pages(found))[:_MAX_READ]:
         signs = signs_of(body_of((yield from ask(Open(url, Detail.TEXT)))))
         signs = signs._replace(endless=signs.endless and has_results and not has_pages)
-        lacks = signs.filters or (signs.results and not has_results)
+        lacks = signs.filters or signs.routes or (signs.results and not has_results)
         if signs.endless or (lacks and not has_filters) or (signs.has_script and not ledger.proven):
             suspects[url] = signs
     return suspects

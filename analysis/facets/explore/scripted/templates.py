@@ -5,9 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from linkcrawl.analysis.facets.read.scripted.fields import Path, Request, fields_of, request_of
+
+GUESSED: Final = "label"  # begins the name of each code that is only a spelling of the label
+_LEAST_WORD: Final = 3  # characters. A shorter text would be found in fields that do not mean it.
 
 Codes = Mapping[str, str]  # all that one value may be called, by where each name was found
 
@@ -44,8 +47,27 @@ class Template:
             fields[path] = int(text) if is_number else text
         return request_of(fields)
 
-
-GUESSED = "label"  # begins the name of each code that is only a spelling of the label
+    def moved(self, olds: Sequence[Request], news: Sequence[Request]) -> Template | None:
+        """For another listing, whose own requests are `news` where this one's are `olds`."""
+        if len(olds) != len(news):
+            return None
+        fields = self.fields
+        swaps: dict[str, str] = {}
+        for old, new in zip(map(fields_of, olds), map(fields_of, news), strict=True):
+            changed = [path for path in (*old, *new) if old.get(path) != new.get(path)]
+            swaps |= {
+                old[x]: new[x] for x in changed if _is_word(old.get(x)) and _is_word(new.get(x))
+            }
+            if all(fields.get(path) == old.get(path) for path in changed):
+                kept = {path: value for path, value in fields.items() if path not in changed}
+                fields = kept | {path: new[path] for path in changed if path in new}
+        own = {p: _swapped(v, swaps) for p, v in fields.items() if v == self.fields.get(p)}
+        slots = {
+            path: [Slot(code, tuple(_swapped(x, swaps) for x in around)) for code, around in slots]
+            for path, slots in self.slots.items()
+        }
+        moved = Template(fields | own, slots)
+        return moved if moved != self and slots.keys() <= fields.keys() else None
 
 
 def spellings(label: str) -> dict[str, str]:
@@ -82,3 +104,15 @@ def _readings(text: str, codes: Codes) -> Iterator[Slot]:
             yield Slot(name, tuple(parts))
         for cut in range(1, len(parts)):
             yield Slot(name, (code.join(parts[:cut]), code.join(parts[cut:])))
+
+
+def _is_word(value: object) -> bool:
+    return isinstance(value, str) and len(value) >= _LEAST_WORD
+
+
+def _swapped(value: Any, swaps: Mapping[str, str]) -> Any:
+    """A listing's name may stand in further fields, as in a query for each filter's counts."""
+    if not (swaps and isinstance(value, str)):
+        return value
+    olds = "|".join(map(re.escape, sorted(swaps, key=len, reverse=True)))
+    return re.sub(rf"(?<!\w)(?:{olds})(?!\w)", lambda match: swaps[match[0]], value)

@@ -54,12 +54,13 @@ def is_scalar(value: object) -> bool:
 def names_in(replies: Iterable[str], labels: Set[str]) -> dict[str, dict[str, str]]:
     """What else the records in some replies call each label: its id, code or slug."""
     found: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
-    for _, record in (pair for reply in replies for pair in walk(document_of(reply))):
+    for trail, record in (pair for reply in replies for pair in walk(document_of(reply))):
         own = record if isinstance(record, dict) else {}
         fields = {name: str(value) for name, value in own.items() if is_scalar(value)}
         for label in labels & set(fields.values()):
+            kind = ".".join(key for key in trail[-2:] if isinstance(key, str))
             for name, value in fields.items():
-                found[label][f"record {name}"].add(value)
+                found[label][f"record {kind} {name}"].add(value)
     return {
         label: {name: min(values) for name, values in found[label].items() if len(values) == 1}
         for label in labels

@@ -87,6 +87,11 @@ def results_in(view: PageView, place: str = "", *, only: bool = False) -> CardLi
     return best._replace(cards=distinct(c for x in lists if x.place == best.place for c in x.cards))
 
 
+def cards_at(view: PageView, place: str) -> tuple[Card, ...]:
+    results = results_in(view, place, only=True)
+    return results.cards if results else ()
+
+
 def identity_of(card: Card) -> str:
     """Its URL, less what tells where the link stood or which search it answered."""
     address, _, query = card.url.partition("?")

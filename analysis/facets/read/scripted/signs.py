@@ -8,6 +8,7 @@ from typing import Final, NamedTuple
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from linkcrawl.analysis.facets.read.scripted.pressables import OPENS_FILTERS
+from linkcrawl.pipelines.urls import is_route
 
 _CODE: Final = "script:not([type]), script[type*=script], script[type=module]"
 _HOLDERS: Final = frozenset("div ul ol section aside main".split())
@@ -27,12 +28,14 @@ class Signs(NamedTuple):
     filters: bool = False  # an empty place for them, or a button that brings them
     results: bool = False  # an empty place for them
     endless: bool = False  # more results may come as the visitor scrolls
+    routes: bool = False  # it links to its own `#/` routes
 
 
 def signs_of(markup: str) -> Signs:
     tree = LexborHTMLParser(markup)
     if tree.body is None or tree.css_first(_CODE) is None:
         return Signs()
+    routes = {node.attributes["href"] or "" for node in tree.body.css("a[href^='#']")}
     for node in reversed(tree.body.css(f"script, style, {_CHROME}")):
         node.decompose()
     named = [(node, _name(node)) for node in tree.body.traverse() if _may_hold(node)]
@@ -48,6 +51,7 @@ def signs_of(markup: str) -> Signs:
         any(map(_FOR_FILTERS.search, gaps)) or any(map(OPENS_FILTERS.fullmatch, buttons)),
         any(map(_FOR_RESULTS.search, gaps)),
         any(_ENDLESS.search(name) for _, name in named),
+        sum(is_route(href[1:]) for href in routes) > 1,
     )
 
 

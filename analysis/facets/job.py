@@ -52,6 +52,11 @@ def find_attributes(
         raise InputError("--threshold is for --method paper. The default method needs none.")
     exploration = _replay(reader, rule, stated, item_pages, progress)  # read, profile, explore
     ledger, register = exploration.ledger, exploration.profile.items.register
+    if variants and not (item_pages or ledger.fed):
+        raise InputError(
+            "--variants needs the items' own pages, since the shop has no product feed. "
+            "Crawl without --skip-item-pages."
+        )
     inference = Inference(ledger)
     values = values_of(ledger, inference, stated)
     items = inference.catalogue | ledger.unlisted

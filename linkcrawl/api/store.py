@@ -100,10 +100,6 @@ class Store:
         chosen = self._crawl_for("attributes", crawl)
         rule = _item_rule(ItemRule(items, item_text, item_css), chosen)
         item_pages = not (skip_item_pages or chosen.options.get("skip_item_pages"))
-        if variants and not item_pages:
-            raise InputError(
-                "--variants needs the items' own pages. Crawl without --skip-item-pages."
-            )
         stated = parse_profile(
             read_profile(profile) if profile else chosen.options.get("profile", "")
         )

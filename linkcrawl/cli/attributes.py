@@ -76,8 +76,6 @@ def command(
         raise InputError("--threshold is for --method paper. The default method needs none.")
     if method == "paper" and (strict or variants):
         raise InputError(f"{'--strict' if strict else '--variants'} is for the default method.")
-    if variants and crawl_flags.values["skip_item_pages"]:
-        raise InputError("--variants needs the items' own pages, so leave out --skip-item-pages.")
     if method == "paper" and "--strategy" not in crawl_flags.given:
         crawl_flags.values["strategy"] = "full"
     options = planned_crawl(urls, crawl_flags, crawl, shared=_ITEM_FLAGS)

@@ -27,6 +27,7 @@ class Request:
     base: str = "http://site.test"  # scheme and host, without a last slash
     headers: Mapping[str, str] = field(default_factory=dict)  # lower-case names
     method: str = "GET"
+    body: bytes = b""
 
     @classmethod
     def of(cls, url: str) -> Request:
@@ -106,11 +107,11 @@ class _Handler(BaseHTTPRequestHandler):
     server: _Server
 
     def do_GET(self) -> None:
-        self.rfile.read(int(self.headers.get("content-length", 0)))
+        body = self.rfile.read(int(self.headers.get("content-length", 0)))
         path, _, query = self.path.partition("?")
         headers = {name.lower(): value for name, value in self.headers.items()}
         base = f"http://{headers['host']}" if "host" in headers else self.server.base
-        response = self.server.site(Request(path, query, base, headers, self.command))
+        response = self.server.site(Request(path, query, base, headers, self.command, body))
         self.send_response_only(response.status)
         for name, value in response.headers.items():
             self.send_header(name, value)

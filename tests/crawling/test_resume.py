@@ -4,7 +4,6 @@ import signal
 import sqlite3
 import subprocess
 import sys
-import threading
 from contextlib import closing
 
 import pytest
@@ -14,7 +13,7 @@ from linkcrawl.demo.server import Response, serve
 from linkcrawl.demo.shop import Shop, ShopOptions
 from linkcrawl.pipelines.errors import LinkcrawlError
 from linkcrawl.pipelines.store import CrawlBusyError
-from tests.support.crawls import LINKCRAWL, Web, crawl, in_turn, linking, read, watched
+from tests.support.crawls import LINKCRAWL, Tripwire, Web, crawl, in_turn, linking, read, watched
 from tests.support.faults import Flaky, serve_raw
 
 CRAWLS = {
@@ -32,31 +31,6 @@ def tree(request):
     return linking(
         "/", *(f"/{child}" for child in range(3 * number + 1, 3 * number + 4) if child < 60)
     )
-
-
-class Tripwire(Web):
-    """Sends a signal to a crawler as its nth request arrives, and never answers that request."""
-
-    def __init__(self, site):
-        super().__init__({"/robots.txt": site}, site)
-        self._counting = threading.Lock()
-        self._left = None
-
-    def __call__(self, request):
-        with self._counting:
-            self._left = None if self._left is None else self._left - 1
-            tripped = self._left == 0
-        if tripped:
-            self._crawler.send_signal(self._signal)
-            self._ended.wait(60)
-        return super().__call__(request)
-
-    def run(self, command, requests, signal_number):
-        self._left, self._signal, self._ended = requests, signal_number, threading.Event()
-        self._crawler = subprocess.Popen([*LINKCRAWL, *command], stderr=subprocess.PIPE, text=True)
-        _, errors = self._crawler.communicate(timeout=120)
-        self._ended.set()
-        return self._crawler.returncode, errors
 
 
 @pytest.mark.parametrize("kind", CRAWLS)

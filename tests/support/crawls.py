@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import socket
+import subprocess
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -46,6 +48,31 @@ class Web:
         """The paths with their queries, robots.txt aside."""
         targets = (request.url.removeprefix(request.base) for request in self.requests)
         return [target for target in targets if target != "/robots.txt"]
+
+
+class Tripwire(Web):
+    """Sends a signal to a crawler as its nth request arrives, and never answers that request."""
+
+    def __init__(self, site):
+        super().__init__({"/robots.txt": site}, site)
+        self._counting = threading.Lock()
+        self._left = None
+
+    def __call__(self, request):
+        with self._counting:
+            self._left = None if self._left is None else self._left - 1
+            tripped = self._left == 0
+        if tripped:
+            self._crawler.send_signal(self._signal)
+            self._ended.wait(60)
+        return super().__call__(request)
+
+    def run(self, command, requests, signal_number):
+        self._left, self._signal, self._ended = requests, signal_number, threading.Event()
+        self._crawler = subprocess.Popen([*LINKCRAWL, *command], stderr=subprocess.PIPE, text=True)
+        _, errors = self._crawler.communicate(timeout=120)
+        self._ended.set()
+        return self._crawler.returncode, errors
 
 
 def in_turn(*answers: Response | str) -> Callable[[Request], Response | str]:

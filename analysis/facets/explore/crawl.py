@@ -9,6 +9,7 @@ from typing import Final
 from linkcrawl.analysis.facets.explore import sitemaps
 from linkcrawl.analysis.facets.explore.explorer import Explorer
 from linkcrawl.analysis.facets.explore.feeds import read_feed
+from linkcrawl.analysis.facets.explore.folders import unlinked_folders
 from linkcrawl.analysis.facets.explore.item_pages import ItemLinks, ItemPages
 from linkcrawl.analysis.facets.explore.ledger import Ledger, Listing
 from linkcrawl.analysis.facets.explore.observation import Observation
@@ -70,6 +71,7 @@ def _steps(
     if unlisted := (yield from sitemaps.unlisted_urls(profile, ledger, starts[0].url)):
         yield from sitemaps.admit(profile, ledger, unlisted)
     named = yield from read_feed(profile, ledger, starts[0].url)
+    named += yield from unlinked_folders(profile, ledger)
     yield from explorer.follow_from(_elsewhere(), named, whole=False)
     yield from _read_item_pages(profile, ledger, explorer, item_pages)
 

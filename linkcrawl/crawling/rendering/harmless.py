@@ -15,7 +15,9 @@ _CHANGES: Final = (
 )
 _REPORTS: Final = r"track(?:ing)?|collect|analytics|events?|beacon|telemetry|metrics|log|rum|pixel"
 _OTHER_PATH: Final = re.compile(
-    rf"[/_.-](?:{_CHANGES})(?:[_.-]\w+)*(?:/[\w.]+)?/?$|/(?:{_REPORTS})/?$", re.IGNORECASE
+    rf"[/_.-](?:{_CHANGES})(?:\.\w+|[_-](?:add|create|post|submit|items?))?(?:/[\w.]+)?/?$"
+    rf"|/(?:{_REPORTS})/?$",
+    re.IGNORECASE,
 )
 _OTHER_COMMAND: Final = re.compile(rf"(?:^|[/_.-])(?:{_CHANGES})(?:$|[/_.-])", re.IGNORECASE)
 _COMMAND_NAME: Final = re.compile(r"(?:^|[_-])(?:action|ajax|route|task|cmd|form_type)$")

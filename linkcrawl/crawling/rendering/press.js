@@ -30,10 +30,12 @@
   let lastChange = Date.now();
   let looks = 0; // since the last press or reply
   let quietLooks = 0;
+  let isWritten = false;
 
   const observer = new MutationObserver((changes) => {
     lastChange = Date.now();
     quietLooks = 0;
+    isWritten = false;
     for (const change of changes) added.push(...change.addedNodes);
     if (added.length > 5000) added = [];
   });
@@ -51,6 +53,22 @@
   EventTarget.prototype.addEventListener = function (type) {
     if (type === "click" && this instanceof Element) listening.add(this);
     return listen.apply(this, arguments);
+  };
+
+  // A search may run in a worker, which is awaited until it has answered as often as it was asked.
+  let questions = 0;
+  const asked = new WeakSet();
+  const postMessage = Worker.prototype.postMessage;
+  Worker.prototype.postMessage = function () {
+    if (!asked.has(this)) {
+      asked.add(this);
+      listen.call(this, "message", () => {
+        questions = Math.max(0, questions - 1);
+        quietLooks = 0;
+      });
+    }
+    questions += 1;
+    return postMessage.apply(this, arguments);
   };
 
   const escape = (text) => text.replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
@@ -162,10 +180,14 @@
   // A list that opens over the page, or closes when the next one opens, is written under its fold.
   function sceneOf() {
     const scene = {moved: new Set(), after: new Map()};
-    for (const [fold, {nodes, markup, anchor}] of unfolded) {
-      if (fold.isConnected && nodes.some((node) => !node.isConnected || !isNear(node, fold))) {
+    for (const [fold, opened] of unfolded) {
+      const {nodes, anchor} = opened;
+      const isThere = nodes.some((node) => node.isConnected);
+      const written = (behind) => nodes.map((node) => write(node, {moved: new Set(), after: new Map(), behind}, false)).join("");
+      if (isThere) opened.markup = written(numbers.get(fold));
+      if (fold.isConnected && !(isThere && nodes.every((node) => !node.isConnected || isNear(node, fold)))) {
         nodes.forEach((node) => scene.moved.add(node));
-        scene.after.set(anchor, markup);
+        scene.after.set(anchor, isThere ? written() : opened.markup);
       }
     }
     return scene;
@@ -201,7 +223,10 @@
   });
 
   Object.assign(tools, {
-    screen: () => `<!doctype html>${write(document.documentElement, sceneOf(), false)}`,
+    screen() {
+      isWritten = true;
+      return `<!doctype html>${write(document.documentElement, sceneOf(), false)}`;
+    },
 
     // `answered` is whether a reply has come since this was last asked. Many scripts draw only
     // with the next frame, and a busy machine has few, so frames are counted as well as time.
@@ -209,8 +234,15 @@
       if (answered) stir();
       await nextFrame();
       looks += 1;
-      quietLooks = tools.isWaiting() || document.readyState === "loading" ? 0 : quietLooks + 1;
+      quietLooks = tools.isWaiting() || questions || document.readyState === "loading" ? 0 : quietLooks + 1;
+      if (looks > RESTLESS_LOOKS) questions = 0;
       return (quietLooks >= QUIET_LOOKS && Date.now() - lastChange > quietMs) || looks > RESTLESS_LOOKS;
+    },
+
+    // Whether the page has changed since it was last written out.
+    async hasChanged() {
+      await nextFrame();
+      return !isWritten;
     },
 
     // A styled box mostly listens on its label. `directly` presses the box itself.
@@ -235,17 +267,15 @@
     },
 
     // Gives whether the press closed something, and so must be undone.
-    noteUnfolded(number) {
+    noteUnfolded(number, opensPanel) {
       const fold = elements[number];
       if (!fold) return false;
       const fresh = [...new Set(added)].filter((node) => node.isConnected && node.nodeType === Node.ELEMENT_NODE);
       const nodes = fresh.filter((node) => textOf(node) && !node.contains(fold) && !fold.contains(node) &&
         !node.querySelector("a[href] img") &&
         !fresh.some((other) => other !== node && other.contains(node)));
-      const scene = {moved: new Set(), after: new Map(), behind: number};
-      const markup = nodes.map((node) => write(node, scene, false)).join("");
-      if (nodes.length || fold.hasAttribute("aria-expanded")) {
-        unfolded.set(fold, {nodes, markup, anchor: fold.closest(TITLES) || fold});
+      if (opensPanel && (nodes.length || fold.hasAttribute("aria-expanded"))) {
+        unfolded.set(fold, {nodes, markup: "", anchor: fold.closest(TITLES) || fold});
       }
       return !nodes.length && fold.ariaExpanded !== "true" && visibleControls() < controlsBefore;
     },

@@ -6,7 +6,7 @@ from typing import Final
 
 from linkcrawl.analysis.facets.plan import Choice, Press
 from linkcrawl.analysis.facets.read.scripted.handles import Handle, handle_of
-from linkcrawl.analysis.facets.read.scripted.pressables import Button, filters_of
+from linkcrawl.analysis.facets.read.scripted.pressables import Button
 from linkcrawl.analysis.facets.read.scripted.screens import Trace, identity_of
 from linkcrawl.analysis.facets.read.view import Control
 from linkcrawl.crawling.reasons import RefusedError
@@ -68,8 +68,8 @@ class Sitting:
         await self._change(handle, directly=False)
         if self._look.shown == before.shown and (apply := self._look.pressables.applier()):
             await self._change(apply.handle, directly=True)
-        if self._is_as(before, replies, choice) and self._look.pressables.is_safe(handle):
-            await self._change(handle, directly=True)
+        if self._is_as(before, replies, choice) and (again := self._handle(choice)):
+            await self._change(again, directly=True)
         is_stale = (self._look.shown, self._look.view.numbers) == (
             before.shown,
             before.view.numbers,
@@ -95,52 +95,54 @@ class Sitting:
         self._look = await self._stage.outcome(lambda look: look.shown not in (before, []))
 
     async def _find(self, choice: Choice) -> Handle:
-        while (control := self._control(choice)) is None and await self._unfold_next(choice.title):
+        while (handle := self._handle(choice)) is None and await self._unfold_next(choice.title):
             pass
-        handle = handle_of(control.handle) if control else None
-        if handle and handle.behind is not None:
-            await self._unfold(handle.behind)
-            handle = handle_of(control.handle) if (control := self._control(choice)) else None
-        if handle is None:
+        if handle is None or handle.behind is not None:
             raise UnworkedError("the browser does not show it")
-        if not self._look.pressables.is_safe(handle):
-            raise UnworkedError("it stands in a form that changes something")
         return handle
+
+    def _handle(self, choice: Choice) -> Handle | None:
+        control = self._control(choice)
+        return handle_of(control.handle) if control else None
 
     def _control(self, choice: Choice) -> Control | None:
         """A page may have each filter twice, and hide one for small screens."""
+        groups = self._look.filters
+        # A group's title may depend on what is unfolded around it.
+        titled = [group for group in groups if group.title == choice.title]
         controls = [
-            (handle.hidden, control)
-            for group in filters_of(self._look.view, links=True)
-            for control in group.controls
-            if (group.title, control.label) == choice and (handle := handle_of(control.handle))
+            c for group in titled or groups for c in group.controls if c.label == choice.label
         ]
-        return min(controls, key=lambda pair: pair[0])[1] if controls else None
+        is_sure = titled or (len(controls) == 1 and not self._folds())
+        return min(controls, key=_is_hidden) if controls and is_sure else None
+
+    def _folds(self) -> list[Button]:
+        folds = self._look.pressables.folds() if len(self._unfolded) < _MAX_FOLDS else []
+        return [fold for fold in folds if self._unfolded.get(fold.handle.number, 1)]
 
     async def _unfold_next(self, title: str = "") -> bool:
-        folds = [x for x in self._look.pressables.folds() if self._unfolded.get(x.handle.number, 1)]
-        if not folds or len(self._unfolded) >= _MAX_FOLDS:
-            return False
-        # What has just been opened may close with the next, so its own "Show more" comes first.
-        fold = max(folds, key=lambda x: (bool(title) and x.label.startswith(title), x.shows_more))
-        await self._unfold_fully(fold)
-        return True
+        """What has just been opened may close with the next, so its own "Show more" comes first."""
 
-    async def _unfold_fully(self, fold: Button) -> None:
+        def urgency(fold: Button) -> tuple[bool, bool]:
+            return bool(title) and fold.label.startswith(title), fold.shows_more
+
         def values() -> int:
             return sum(len(group.controls) for group in self._look.view.groups)
 
+        if (fold := max(self._folds(), key=urgency, default=None)) is None:
+            return False
         number, before = fold.handle.number, values()
-        await self._unfold(number)
+        await self._unfold(fold)
         left = self._unfolded.get(number, _MAX_REPEATS) - 1
         self._unfolded[number] = left if fold.shows_more and values() > before else 0
+        return True
 
-    async def _unfold(self, number: int) -> None:
+    async def _unfold(self, fold: Button) -> None:
         self._traffic.expect(form=False)
-        await self._stage.call("unfold", number)
+        await self._stage.call("unfold", fold.handle.number)
         await self._stage.settle()
-        if await self._stage.call("noteUnfolded", number):
-            await self._stage.call("press", number, True)
+        if await self._stage.call("noteUnfolded", fold.handle.number, not fold.shows_more):
+            await self._stage.call("press", fold.handle.number, True)
             await self._stage.settle()
         self._look = await self._stage.look()
 
@@ -191,3 +193,8 @@ class Sitting:
         failure = self._traffic.page_failure or self._traffic.failure
         self._trace.fault = failure.reason if failure else otherwise
         self._trace.barred = isinstance(failure, RefusedError)
+
+
+def _is_hidden(control: Control) -> bool:
+    handle = handle_of(control.handle)
+    return handle is None or handle.hidden or handle.behind is not None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Final
 
@@ -13,17 +14,21 @@ from scrapy.settings import BaseSettings
 
 from linkcrawl.analysis.facets.read.card_lists import RECORD_LIKE
 from linkcrawl.analysis.facets.read.page import PageReader
-from linkcrawl.analysis.facets.read.scripted.pressables import Pressables
+from linkcrawl.analysis.facets.read.scripted.pressables import Pressables, filters_of
 from linkcrawl.analysis.facets.read.scripted.screens import cards_at, identity_of, results_in
-from linkcrawl.analysis.facets.read.view import Card
-from linkcrawl.crawling.rendering.base import STEP_SECONDS
+from linkcrawl.analysis.facets.read.view import Card, Group
 from linkcrawl.crawling.rendering.pressed_traffic import PressedTraffic
 from linkcrawl.crawling.rendering.traffic import Tab
 from linkcrawl.extract import Extractor
 from linkcrawl.pipelines import urls
 
 HTML: Final = {"content-type": "text/html; charset=utf-8"}
-_SLOW_SECONDS: Final = 1.2  # A script may wait so long after a press, in case another follows.
+_LOOK_SECONDS: Final = 0.05
+# In steps, which a busy machine stretches as it does the page's work. A script may wait for about a
+# second after a press, in case another follows.
+_PATIENCE: Final = 16
+_LONG_PATIENCE: Final = 80
+_STEPS_A_CHANGE: Final = 4  # so that a page with a clock is not read over and over
 _NAVIGATED: Final = re.compile("context was destroyed|navigat|linkcrawl is not defined")
 
 
@@ -41,6 +46,10 @@ class Look:
     @cached_property
     def pressables(self) -> Pressables:
         return Pressables(self.markup, self.view, self.results)
+
+    @cached_property
+    def filters(self) -> list[Group]:
+        return filters_of(replace(self.view, groups=self.pressables.safe_groups()), links=True)
 
 
 class Stage:
@@ -60,9 +69,8 @@ class Stage:
             await self._page.goto(url, wait_until="commit", timeout=0)
         except PlaywrightError as error:
             raise self.traffic.page_failure or error from None
+        self._place = place
         look = await self.outcome(lambda look: _has_results(look, place))
-        if place and not _has_results(look, place):
-            look = await self.outcome(lambda look: _has_results(look, place))
         # With one result, or none, only their place tells them from the page's other lists.
         results = results_in(look.view, place)
         self._place = results.place if results else ""
@@ -73,15 +81,25 @@ class Stage:
         return Look(markup, self._page.url, self._reader, self._place)
 
     async def outcome(self, is_there: Callable[[Look], bool]) -> Look:
-        """The screen once it has settled. If what is awaited is not there, it gets more time."""
-        clock = asyncio.get_running_loop().time
-        deadline = clock() + _SLOW_SECONDS
+        """The screen once it has settled. If what is awaited is not there, it gets more time.
+
+        Results that were there and have gone are most likely on their way, and get longest.
+        """
         await self.settle()
-        if is_there(look := await self.look()):
-            return look
-        await asyncio.sleep(max(0.0, deadline - clock()))
-        await self.settle()
-        return await self.look()
+        look, steps = await self.look(), 0
+        while not is_there(look) and steps < self._patience(look):
+            steps += 1
+            await asyncio.sleep(_LOOK_SECONDS)
+            if await self.call("hasChanged") is not False or not self.traffic.is_idle:
+                await self.settle()
+                look, steps = await self.look(), steps + _STEPS_A_CHANGE
+        return look
+
+    def _patience(self, look: Look) -> int:
+        is_emptied = self._place and not (
+            look.cards or look.view.says_empty or self.traffic.failure
+        )
+        return _LONG_PATIENCE if is_emptied else _PATIENCE
 
     async def settle(self) -> None:
         """Time spent waiting for the site, or for our turn at it, is not held against the page."""
@@ -94,7 +112,7 @@ class Stage:
                 replies != self.traffic.replies,
                 self.traffic.replies,
             )
-            await asyncio.sleep(2 * STEP_SECONDS)
+            await asyncio.sleep(_LOOK_SECONDS)
             settled = await self.call("isSettled", self._quiet_ms, answered)
             if settled and self.traffic.is_idle and replies == self.traffic.replies:
                 return

@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+import re
 from collections import OrderedDict
 from collections.abc import Mapping
 from typing import Final, NamedTuple
 
-from scrapy.http import Response, TextResponse
+from scrapy.http import Response
 
 from linkcrawl.analysis.facets.read.scripted.fields import Request
+from linkcrawl.crawling.fetching.messages import text_headers
 from linkcrawl.crawling.reasons import Reason, RefusedError
 from linkcrawl.crawling.rendering.harmless import is_harmless
 from linkcrawl.crawling.rendering.resources import Resources
 from linkcrawl.crawling.rendering.secrets import Secrets
+from linkcrawl.extract.decoding import to_utf8
 
 _REMEMBERED: Final = 64  # replies, which the next loading of the same page asks for again
+_TEXT: Final = re.compile(r"^$|text|json|xml|script")
 
 
 class Sender(NamedTuple):
@@ -60,4 +64,6 @@ class Wire:
 
 
 def text_of(response: Response) -> str:
-    return response.text if isinstance(response, TextResponse) else ""
+    content_type = text_headers(response).get("content-type", "")
+    is_text = _TEXT.search(content_type) is not None
+    return to_utf8(response.body, content_type)[0].decode(errors="replace") if is_text else ""

@@ -65,6 +65,8 @@ class Drawing:
             return True
         if action.detail is not Detail.ALL or plain.is_product:
             return False
+        if self._profile.items.fits(action.url) and self._profile.items.pages.examples:
+            return self._draws_items()
         if self.results_on(plain) is None:
             return self._need.draws_results and self._is_promising(plain)
         drawn = self._paths.get(query_of(plain.url).path)

@@ -61,14 +61,14 @@ class Harvester:
         for turns in (_TEACHING_TURNS, ALL_PAGES) if teaches else (ALL_PAGES,):
             if not self._goes_on(press, view, cards) or turns == press.turns:
                 break
-            self._failures += turns == ALL_PAGES
             press = replace(press, turns=turns, unfolds=False)
             turned = yield from ask(press)
             if not isinstance(turned, Screen):
                 return Crop(cards, view.numbers, turned.reason)
             view, cards = turned, cards_at(turned, press.place)
-            self._note(Pressed(press, view, cards))
-            if crop := (yield from self._by_requests(Pressed(press, view, cards))):
+            crop = yield from self._by_requests(Pressed(press, view, cards))
+            self._note(Pressed(press, view, cards), has_taught=crop is not None)
+            if crop is not None:
                 return crop
         return self._as_pressed(view, cards)
 
@@ -90,7 +90,7 @@ class Harvester:
         for channel, leaves in (yield from self._explanations(pressed)):
             crop = yield from self._read_on(channel, pressed.press.url, leaves, pressed)
             if crop is not None:
-                self._failures = 0
+                self._failures = self.turns = 0
                 return crop._replace(numbers=crop.numbers or pressed.screen.numbers)
         return None
 
@@ -161,11 +161,13 @@ class Harvester:
         self._scroll_tries -= len(cards) >= _LEAST_ENDLESS
         return len(cards) >= _LEAST_ENDLESS and self._scroll_tries >= 0
 
-    def _note(self, pressed: Pressed) -> None:
+    def _note(self, pressed: Pressed, *, has_taught: bool) -> None:
         trace, size = pressed.screen.trace, len(pressed.cards)
         if trace.later:
             self._page_size = min(self._page_size or size, size)
             self._scrolls |= trace.scrolled
+            if pressed.press.turns == _TEACHING_TURNS and not has_taught:
+                self._failures += 1 if self._channels else _MAX_FAILURES
             self.turns = ALL_PAGES if self._failures >= _MAX_FAILURES else 0
 
     def _as_pressed(self, view: PageView, cards: tuple[Card, ...]) -> Crop:

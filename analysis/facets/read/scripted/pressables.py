@@ -94,8 +94,18 @@ class Pressables:
         if self._cards:
             outline.frame(self._results)
 
-    def is_safe(self, handle: Handle) -> bool:
-        return any(b.handle.number == handle.number and self._is_safe(b) for b in self._buttons)
+    def safe_groups(self) -> tuple[Group, ...]:
+        """The screen's groups, less the controls that could change something if pressed."""
+        unsafe = {button.handle.number for button in self._buttons if not self._is_safe(button)}
+
+        def is_safe(control: Control) -> bool:
+            handle = handle_of(control.handle)
+            return control.how is How.LINK or handle is None or handle.number not in unsafe
+
+        groups = (
+            g._replace(controls=tuple(filter(is_safe, g.controls))) for g in self._view.groups
+        )
+        return tuple(group for group in groups if group.controls)
 
     def dismisser(self) -> Button | None:
         """What declines a banner, or else closes a pop-up. Nothing is ever accepted."""
@@ -130,7 +140,7 @@ class Pressables:
         buttons = [
             button
             for button in self._near_results
-            if self._cards and not (button.handle.hidden or button.handle.behind)
+            if self._cards and not button.handle.hidden
             if button.element.zone & Zone.PAGER or not button.element.zone & far
         ]
         return list({b.position: b for b in self._turners(buttons, page)}.values())
@@ -159,15 +169,16 @@ class Pressables:
             button
             for button in self._buttons
             if button.position not in inside and self._is_safe(button) and _is_enabled(button)
-            if not button.element.zone & _ASIDE and not _slides(button.element)
+            if not (button.element.zone & _ASIDE or _slides(button.element) or button.handle.behind)
         ]
 
     def _unfolds(self, button: Button, *, is_choice: bool) -> bool:
         element, attributes = button.element, button.element.attributes
         if words.SORTING.match(button.label) or len(button.label) > _MAX_LABEL:
             return False
-        if element.tag == "summary":
-            return False  # What it folds is in the page already.
+        if element.tag == "summary":  # What it folds is mostly in the page already.
+            details = element.parent.node if element.parent else element.node
+            return len(details.css(f"[{HANDLE}]")) == len(element.node.css(f"[{HANDLE}]"))
         if "aria-expanded" in attributes:
             is_menu = element.zone & Zone.MENU and not element.zone & (Zone.PANEL | Zone.SIDE)
             return attributes["aria-expanded"] == "false" and not (is_menu or is_choice)

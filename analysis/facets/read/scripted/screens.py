@@ -11,6 +11,7 @@ from typing import Any, Final, NamedTuple
 from linkcrawl.analysis.facets.read.page import PageReader
 from linkcrawl.analysis.facets.read.places import akin
 from linkcrawl.analysis.facets.read.scripted.fields import Request
+from linkcrawl.analysis.facets.read.scripted.pressables import Pressables
 from linkcrawl.analysis.facets.read.view import Card, CardList, Fetch, PageView
 from linkcrawl.pipelines.items import Page
 
@@ -64,7 +65,8 @@ def screen_of(reader: PageReader, page: Page) -> PageView:
     if not trace.addresses:
         return PageView(page.url, Fetch.BARRED if trace.barred else Fetch.FAILED, trace.fault)
     view = reader.view(replace(page, url=trace.addresses[0]))
-    return Screen(**_fields(view), trace=trace)
+    groups = Pressables(page.body, view, results_in(view)).safe_groups()
+    return Screen(**_fields(view) | {"groups": groups}, trace=trace)
 
 
 def text_of(reader: PageReader, page: Page) -> PageView:

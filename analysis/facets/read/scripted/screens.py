@@ -66,7 +66,7 @@ def screen_of(reader: PageReader, page: Page) -> PageView:
         return PageView(page.url, Fetch.BARRED if trace.barred else Fetch.FAILED, trace.fault)
     view = reader.view(replace(page, url=trace.addresses[0]))
     groups = Pressables(page.body, view, results_in(view)).safe_groups()
-    return Screen(**_fields(view) | {"groups": groups}, trace=trace)
+    return Screen(**_fields(replace(view, groups=groups)), trace=trace)
 
 
 def text_of(reader: PageReader, page: Page) -> PageView:

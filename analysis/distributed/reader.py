@@ -15,7 +15,7 @@ from distributed.comm.core import CommClosedError
 from linkcrawl.analysis.distributed.tasks import run_part
 from linkcrawl.pipelines.errors import LinkcrawlError
 from linkcrawl.pipelines.store import Reader
-from linkcrawl.pipelines.store.parquet import MANIFEST, export_parquet
+from linkcrawl.pipelines.store.parquet import export_parquet
 
 Part = TypeVar("Part")
 Result = TypeVar("Result")
@@ -34,8 +34,9 @@ class ClusterReader(Reader):
     def map(
         self, function: Callable[[Reader, Part], Result], parts: Iterable[Part]
     ) -> Iterator[Result]:
-        if not (self._folder / MANIFEST).exists():
+        if not self.used_workers:
             export_parquet(self.tables, self._folder)
+            self.used_workers = True
         waiting: deque[Future[Any]] = deque()
         try:
             # As a task of its own, what the function has bound is sent once, and is not lost with

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 from http import HTTPStatus
-from itertools import islice
+from itertools import chain, islice
 from typing import Final, NamedTuple, TypeAlias
 
 from selectolax.lexbor import LexborHTMLParser
@@ -69,17 +69,18 @@ class ItemRecords:
             self._readings.keep(keep, _name(subject), record)
 
     def of(self, subjects: Iterator[Subject]) -> Iterator[ItemRecord | None]:
-        """None stands for an item whose page did not load."""
-        waiting: deque[list[ItemRecord | None]] = deque()
+        """None stands for an item whose page did not load.
 
-        def unread() -> Iterator[list[Subject]]:
-            while part := list(islice(subjects, _PAGES_A_PART)):
-                kept = self._readings.find(dict(enumerate(map(_name, part))))
-                waiting.append([kept.get(index) for index in range(len(part))])
-                yield [subject for index, subject in enumerate(part) if index not in kept]
-
-        for read in map(iter, self._reader.map(partial(_read_part, self._template), unread())):
-            yield from (record or next(read) for record in waiting.popleft())
+        A crawl that read ahead has left only its samples. If it did not, workers share the pages.
+        """
+        read = partial(_read_part, self._template)
+        parts = iter(lambda: list(islice(subjects, _PAGES_A_PART)), [])
+        for part in parts:
+            if kept := self._readings.find(dict(enumerate(map(_name, part)))):
+                others = iter(read(self._reader, [s for n, s in enumerate(part) if n not in kept]))
+                yield from (kept.get(n) or next(others) for n in range(len(part)))
+            else:
+                yield from chain.from_iterable(self._reader.map(read, chain([part], parts)))
 
 
 def product_of(page: Page, known: Known = _NOTHING_KNOWN) -> Product | None:

@@ -1,9 +1,8 @@
-"""The peak memory of a Dask worker, for each job at two sizes.
+"""The highest peak memory of any process under Dask, against that of a run without it.
 
-Each run is the whole command against a new cluster of two single-threaded workers. The figure is
-the larger of their peak resident sizes, and the note gives the command's own. The rows must equal
-those of a run without Dask. `attributes` reads a guided crawl of a generated shop with its item
-pages. `map` reads the generated campus of `map_at_scale`, at a smaller size.
+Each run is the whole command against a new cluster of four single-threaded workers, and must give
+the same rows. `attributes` reads a generated shop whose crawl kept no readings, as with an archive.
+`map` reads the generated campus of `map_at_scale`, at a smaller size.
 """
 
 from __future__ import annotations
@@ -25,33 +24,28 @@ from linkcrawl.demo.shop import Shop, ShopOptions
 from linkcrawl.pipelines.store import Store
 from linkcrawl.pipelines.urls import Scope
 
-SHOP_ITEMS = (1_000, 4_000)
-CAMPUS_SIZES = ((15_000, 100_000), (60_000, 400_000))  # pages and records
+SHOP_ITEMS = 4_000
+CAMPUS_PAGES, CAMPUS_RECORDS = 60_000, 400_000
+_WORKERS = 4
+_AIM = 0.6
 
 
 def run_large(workdir: Path) -> list[Figure]:
     os.environ["LINKCRAWL_CACHE"] = str(workdir / "cache")
-    return [*attributes_figures(workdir), *map_figures(workdir)]
+    return [attributes_figure(workdir), map_figure(workdir)]
 
 
-def attributes_figures(workdir: Path) -> list[Figure]:
-    figures = []
-    for size, items in zip(("small", "large"), SHOP_ITEMS, strict=True):
-        _write_shop(store := workdir / f"shop-{size}.db", items)
-        command = ["attributes", "--store", str(store)]
-        figures.append(_figure(f"dask_attributes_{size}", command, f"{items:,} items", workdir))
-    return figures
+def attributes_figure(workdir: Path, items: int = SHOP_ITEMS) -> Figure:
+    _write_shop(store := workdir / "shop.db", items)
+    command = ["attributes", "--store", str(store)]
+    return _figure("dask_attributes_memory", command, f"{items:,} items", workdir)
 
 
-def map_figures(workdir: Path) -> list[Figure]:
-    figures = []
-    for size, (pages, records) in zip(("small", "large"), CAMPUS_SIZES, strict=True):
-        store, table = workdir / f"campus-{size}.db", workdir / f"names-{size}.csv"
-        _write_campus(store, table, pages, records)
-        command = ["map", "--store", str(store), "--records", str(table), "--column", "name"]
-        work = f"{pages:,} pages, {records:,} records"
-        figures.append(_figure(f"dask_map_{size}", command, work, workdir))
-    return figures
+def map_figure(workdir: Path, pages: int = CAMPUS_PAGES, records: int = CAMPUS_RECORDS) -> Figure:
+    store, table = workdir / "campus.db", workdir / "names.csv"
+    _write_campus(store, table, pages, records)
+    command = ["map", "--store", str(store), "--records", str(table), "--column", "name"]
+    return _figure("dask_map_memory", command, f"{pages:,} pages, {records:,} records", workdir)
 
 
 def _figure(key: str, command: list[str], work: str, workdir: Path) -> Figure:
@@ -59,15 +53,19 @@ def _figure(key: str, command: list[str], work: str, workdir: Path) -> Figure:
     local = measured([*LINKCRAWL, *command, "-o", alone])
     addresses = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with (
-        LocalCluster(n_workers=2, threads_per_worker=1, **addresses) as cluster,
+        LocalCluster(n_workers=_WORKERS, threads_per_worker=1, **addresses) as cluster,
         Client(cluster) as client,
     ):
         usage = measured([*LINKCRAWL, *command, "-o", shared, "--dask", cluster.scheduler_address])
-        peak = max(client.run(_peak_mb).values())
+        worker = max(client.run(_peak_mb).values())
     if alone.read_bytes() != shared.read_bytes():
         raise RuntimeError(f"{key}: the rows differ with Dask.")
-    note = f"{work}; the command {usage.peak_mb:.0f} MB, or {local.peak_mb:.0f} MB without Dask"
-    return Figure(key, peak, "MB", note)
+    note = (
+        f"{work}: a worker {worker:.0f} MB, the command {usage.peak_mb:.0f} MB and "
+        f"{usage.cpu_seconds:.0f} s; without Dask {local.peak_mb:.0f} MB and "
+        f"{local.cpu_seconds:.0f} s"
+    )
+    return Figure(key, max(worker, usage.peak_mb) / local.peak_mb, "×", note, at_most=_AIM)
 
 
 def _peak_mb() -> float:

@@ -117,8 +117,13 @@ class Store:
         outcome.options["rule"] = asdict(rule)
         self._save(chosen, "attributes", outcome)
         outcome.notes += self._fallback_notes("attributes", chosen) if crawl is None else []
-        if dask is not None and (method == "paper" or not item_pages):
-            outcome.notes.append("Dask was left idle: its workers read only item pages.")
+        if dask is not None and not reader.used_workers:
+            why = (
+                "this method needs only links"
+                if method == "paper"
+                else "no pages were left to read"
+            )
+            outcome.notes.append(f"Dask was left idle. Its workers read pages, and {why}.")
         return Attributes(chosen.id, outcome)
 
     def saved_attributes(self, crawl: int | None = None) -> Attributes:

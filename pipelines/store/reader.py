@@ -44,6 +44,7 @@ class Reader:
     """One crawl's pages and links. It sees what a writer commits meanwhile, `graph` aside."""
 
     workers = 1  # how many parts `map` works on at once
+    used_workers = False  # whether `map` has sent a part to another process
     shared_folder: Path | None = None  # one that they can all read, if they are other processes
 
     def __init__(self, tables: CrawlTables, crawl: Crawl) -> None:

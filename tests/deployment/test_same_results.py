@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,8 @@ from distributed import Client
 
 import linkcrawl
 from linkcrawl.analysis.distributed import cluster, cluster_reader
+from linkcrawl.analysis.distributed.reader import ClusterReader
+from linkcrawl.analysis.facets import readings
 from linkcrawl.cli import main
 from linkcrawl.demo.department import Department
 from linkcrawl.demo.films import FilmSite
@@ -106,10 +109,28 @@ def test_two_dask_workers_give_the_results_of_one_process(
         assert sites.results(in_sqlite, address) == sites.results(in_sqlite)
         done = client.run(lambda dask_worker: dask_worker.state.executed_count)
         with linkcrawl.Store(in_sqlite) as store:
-            idle = store.attributes(1, skip_item_pages=True, dask=address)
+            idle = store.attributes(1, dask=address)
     assert "Dask was left idle" in idle.notes[-1]
     assert len(done) == 2 and min(done.values()) > 0
     assert list(shared.iterdir()) == []
+
+
+def test_workers_read_the_listings_and_item_pages_that_a_crawl_has_not(
+    in_sqlite: str, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    sent, send = set(), ClusterReader.map
+
+    def noting(reader: Any, function: Any, parts: Any) -> Any:
+        sent.add(function.func.__module__.rpartition(".")[2])
+        return send(reader, function, parts)
+
+    with linkcrawl.Store(in_sqlite) as store:
+        alone = store.attributes(1).rows
+        monkeypatch.setattr(readings, "_code_version", lambda: "a later one")
+        monkeypatch.setattr(ClusterReader, "map", noting)
+        monkeypatch.setattr(cluster, "LocalCluster", partial(cluster.LocalCluster, n_workers=2))
+        assert store.attributes(1, dask="local").rows == alone
+    assert sent == {"views", "item_records"}
 
 
 def test_a_local_cluster_maps_in_order_and_passes_errors_on(tmp_path: Path) -> None:

@@ -60,7 +60,8 @@ class GuidedFrontier(Frontier):
         super().done(visit)
         if visit.page is not None:
             self._fetched.update(dict.fromkeys(visit.urls, visit.page))
-            if (action := self._actions.get(visit.url)) and action.subject:
+            action = self._actions.get(visit.url)
+            if action and action.subject and action.subject.url == visit.url:
                 self._read_ahead(visit.page, action.subject)
 
     def close(self) -> None:

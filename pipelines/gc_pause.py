@@ -22,6 +22,14 @@ def collector_paused() -> Iterator[None]:
 
 
 @contextmanager
+def collecting_its_own() -> Iterator[None]:
+    """For a step that makes some cycles within a long pause. It scans only new objects."""
+    yield
+    if not gc.isenabled():
+        gc.collect(0)
+
+
+@contextmanager
 def collecting_less_often() -> Iterator[None]:
     young, *older = gc.get_threshold()
     gc.set_threshold(young and max(young, _OBJECTS_PER_COLLECTION), *older)

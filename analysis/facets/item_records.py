@@ -24,6 +24,7 @@ from linkcrawl.analysis.facets.read.product import (
 )
 from linkcrawl.analysis.facets.read.view import Subject
 from linkcrawl.analysis.facets.readings import Keep, Readings
+from linkcrawl.pipelines.gc_pause import collecting_its_own
 from linkcrawl.pipelines.items import Page
 from linkcrawl.pipelines.store import Reader
 
@@ -77,7 +78,8 @@ class ItemRecords:
         parts = iter(lambda: list(islice(subjects, _PAGES_A_PART)), [])
         for part in parts:
             if kept := self._readings.find(dict(enumerate(map(_name, part)))):
-                others = iter(read(self._reader, [s for n, s in enumerate(part) if n not in kept]))
+                left = [subject for n, subject in enumerate(part) if n not in kept]
+                others = iter(read(self._reader, left) if left else ())
                 yield from (kept.get(n) or next(others) for n in range(len(part)))
             else:
                 yield from chain.from_iterable(self._reader.map(read, chain([part], parts)))
@@ -102,6 +104,7 @@ def _template_of(reader: Reader, urls: Sequence[str]) -> Template:
     return Template(learn_template(samples), lines[0] if len(lines) > 2 else Counter())
 
 
+@collecting_its_own()
 def _read_part(
     template: Template, reader: Reader, subjects: list[Subject]
 ) -> list[ItemRecord | None]:

@@ -18,7 +18,7 @@ from linkcrawl.analysis.facets.table import table_of
 from linkcrawl.analysis.facets.verdict import Findings, notes_of, problems_of
 from linkcrawl.analysis.facets.views import StoredViews
 from linkcrawl.pipelines.errors import InputError
-from linkcrawl.pipelines.gc_pause import collecting_less_often
+from linkcrawl.pipelines.gc_pause import collector_paused
 from linkcrawl.pipelines.progress import Progress
 from linkcrawl.pipelines.results import AttributeRow, Outcome
 from linkcrawl.pipelines.store import Reader
@@ -29,7 +29,7 @@ _NOTHING_STATED = Stated()
 _STARTS_IN_PLACE = 3
 
 
-@collecting_less_often()
+@collector_paused()
 def find_attributes(
     reader: Reader,
     *,

@@ -14,6 +14,7 @@ from linkcrawl.analysis.facets.read.page import PageReader
 from linkcrawl.analysis.facets.read.scripted.screens import screen_of, text_of
 from linkcrawl.analysis.facets.read.view import Fetch, PageView
 from linkcrawl.analysis.facets.readings import Keep, Readings
+from linkcrawl.pipelines.gc_pause import collecting_its_own
 from linkcrawl.pipelines.items import Page, UrlState
 from linkcrawl.pipelines.store import Reader
 
@@ -120,6 +121,7 @@ def view_of(reader: PageReader, page: Page, action: Action) -> PageView:
     return reader.view(page, menus=action.detail is Detail.ALL)
 
 
+@collecting_its_own()
 def _read_part(pages: PageReader, reader: Reader, sources: list[Source]) -> dict[Action, PageView]:
     body = any(action.detail is not Detail.STATUS for action, _ in sources)
     stored = reader.get([url for _, url in sources], body=body)

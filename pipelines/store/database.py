@@ -23,9 +23,10 @@ _REUSE_SECONDS: Final = 240
 _ROWS_A_STATEMENT: Final = 32  # Halves the cost of a row; more gains nothing.
 _SQLITE_PRAGMAS: Final = (
     "synchronous = NORMAL",  # With WAL, a power cut costs the last commits but never the file.
-    "cache_size = -65536",  # In KiB: holds the URL index of a few million URLs.
+    "cache_size = -8192",  # In KiB. A reader has the system's cache behind it.
     "wal_autocheckpoint = 16384",  # In pages: an index page that many commits touch is copied once.
 )
+_CRAWL_CACHE_KIB: Final = 65_536  # holds the URL index of a few million URLs
 # A full check reads the file at some 400 MB a second, so larger ones are checked as they are read.
 _LARGEST_CHECKED_BYTES: Final = 256 << 20
 
@@ -97,6 +98,11 @@ class Session:
         with self._cursor().copy(f"COPY {target} FROM STDIN") as copy:
             for row in rows:
                 copy.write_row(row)
+
+    def cache_for_a_crawl(self) -> None:
+        """A crawl's commits touch its indexes all over, and those pages should not spill."""
+        if self.is_sqlite:
+            self.change(f"PRAGMA cache_size = -{_CRAWL_CACHE_KIB}")
 
     def next_id(self, table: sa.Table, crawl_id: int) -> int:
         # For max(id), PostgreSQL reads all the rows of a crawl that it takes to be small.

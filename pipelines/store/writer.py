@@ -202,6 +202,7 @@ class Writer:
         self._refusal = f"A write to the store {self._database.name} was interrupted."
         try:
             with collector_paused(), self._database.write() as session:
+                session.cache_for_a_crawl()
                 number = begin_commit(session, self.crawl.id, self._counts)
                 if self._batch:
                     if self._last_commit != number - 1:

@@ -31,11 +31,13 @@ pytestmark = pytest.mark.services
 
 
 class PracticeSites:
-    """The demo's three kinds of site, crawled as crawls 1 to 3 of a store."""
+    """The demo's three kinds of site, as crawls 1 to 3 of a store. The 4th is exhaustive."""
 
     def __init__(self, folder: Path, servers: ExitStack) -> None:
         shop = Shop(ShopOptions(items=60))
         self._crawls = [("facets", servers.enter_context(serve(shop)) + shop.start_path)]
+        tiny = Shop(ShopOptions(items=60, filters=2, values=3))
+        self._tiny = servers.enter_context(serve(tiny)) + tiny.start_path
         self._records = []
         for number, site in enumerate((Department(), FilmSite())):
             self._crawls.append(("site", servers.enter_context(serve(site)) + site.start_path))
@@ -49,6 +51,9 @@ class PracticeSites:
         with linkcrawl.Store(location) as store:
             for spider, url in self._crawls:
                 store.crawl(linkcrawl.CrawlOptions(spider=spider, urls=[url], delay=0))
+            store.crawl(
+                linkcrawl.CrawlOptions(spider="facets", urls=[self._tiny], strategy="full", delay=0)
+            )
         return location
 
     def results(self, location: str, dask: str | None = None) -> list[list[Any]]:
@@ -56,7 +61,7 @@ class PracticeSites:
         with linkcrawl.Store(location) as store:
             results: list[list[Any]] = [
                 store.attributes(1, dask=dask).rows,
-                store.attributes(1, method="paper", dask=dask).rows,
+                store.attributes(4, method="paper", dask=dask).rows,
                 store.map(self._records[0], crawl=2, dask=dask).rows,
                 store.map(self._records[0], paper, crawl=2, dask=dask).rows,
                 store.map(self._records[1], crawl=3, dask=dask).rows,

@@ -216,8 +216,8 @@ class Paging:
         reading.button = None if self._guesses.has_pager and not reading.total else pager.button
         reading.last_number = max([reading.last_number, number, *(t.number or 0 for t in sure)])
         for turn in sure:
-            target = with_filter(turn.url, reading.action.url)
             if turn.number is None or turn.number > number:
+                target = with_filter(turn.url, reading.action.url)
                 self._queue(reading, Step(target, url, turn.number or number + 1))
         if sure:
             return

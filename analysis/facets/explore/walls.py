@@ -107,5 +107,5 @@ class Watch:
             and (
                 cards.priced or items.fits(url := cards.cards[0].url) or items.find(url) is not None
             )
-            for cards in page.lists
+            for cards in sorted(page.lists, key=lambda cards: -cards.score)  # likeliest first
         )

@@ -82,7 +82,10 @@ class Shapes:
                 self._by_path.clear()
             shapes = [shape for shape in self.all if shape.pattern.fullmatch(address.path)]
             self._by_path[address.path] = shapes
-        return next((s for s in shapes if not s.id_name or s.fits(address)), None)
+        for shape in shapes:
+            if not shape.id_name or shape.fits(address):
+                return shape
+        return None
 
     def learn(self, urls: Iterable[str]) -> bool:
         """Add shapes for the URLs that fit none, or widen one that differs only by a folder."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
+from functools import lru_cache
 from itertools import groupby
 from typing import Final
 
@@ -151,13 +152,19 @@ def _place(link: Link) -> str:
 
 
 def _zone(link: Link) -> int:
+    return _zone_at(link.place.path)
+
+
+@lru_cache(maxsize=4096)
+def _zone_at(path: str) -> int:
     zone = 0
-    for depth, step in enumerate(link.place.path.split("/")):
+    for depth, step in enumerate(path.split("/")):
         tag, _, name = step.partition(".")
         zone |= step_of(tag, name, "", "").zone & ~(Zone.CHROME if depth >= _CHROME_DEPTH else 0)
     return zone
 
 
+@lru_cache(maxsize=4096)
 def _entry(path: str) -> str:
     """A link's path down to its innermost list entry, with no classes inside the outermost list."""
     outside, *inside = re.split(r"(?=/li\b)", path, maxsplit=1)

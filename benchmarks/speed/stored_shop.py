@@ -14,10 +14,10 @@ from typing import NamedTuple
 from benchmarks.measuring import LINKCRAWL, Figure, Usage, measured
 from linkcrawl.analysis.evaluation.attributes import read_facts, score
 from linkcrawl.demo.server import serve
-from linkcrawl.demo.shop import Shop, ShopOptions
+from linkcrawl.demo.shop import Pager, Shop, ShopOptions
 
 TIMED = ShopOptions(items=10_000, filters=15, page_size=24)
-LARGE = ShopOptions(items=100_000, filters=4, page_size=48)
+LARGE = ShopOptions(items=100_000, filters=4, page_size=48, pager=Pager.WINDOWED)
 _LEAST_ACCURACY = 0.99
 
 

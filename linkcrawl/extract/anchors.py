@@ -100,7 +100,7 @@ def count_beside(node: LexborNode) -> int | None:
     if after is None and before is None:
         return None
     for sibling, forward in ((after, True), (before, False)):
-        if sibling is not None and sibling.is_empty_text_node:
+        if sibling is not None and (sibling.text_content or "").isspace():
             sibling = sibling.next if forward else sibling.prev
         if sibling is None:
             continue

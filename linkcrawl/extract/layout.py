@@ -19,7 +19,10 @@ _STATE = re.compile(
 )
 _SELECTED = re.compile(_CHOSEN)
 _TITLE = re.compile(r"title|head(?!less)|caption|legend|toggle|(?:^|[-_])(?:name|label)$")
-_UNSEEN = re.compile(r"sr-only|visually-?hidden|screen-?reader|offscreen|element-invisible")
+_UNSEEN = re.compile(
+    r"(?<!not-)sr[-_]?only|visually[-_]?hidden|hidden-visually|screen[-_]?reader|off-?screen"
+    r"|element-invisible|^clipped$|assistive|a11y[-_]?(?:hidden|only)|show-for-sr"
+)
 _COUNT = re.compile(r"(?<!dis)(?<!ac)count(?!ry)|badge|total|magnitude|qty|num")
 _ICON = re.compile(r"material-(?:icons|symbols)")
 _GRID_COLUMN = re.compile(r"(?:col|span)[-\w]*\d")

@@ -25,6 +25,8 @@ from linkcrawl.extract.targets import Targets
 RECORD_LIKE: Final = 3.0  # the score above which a list is usually one of items
 _MARK: Final = re.compile(r"\D{1,30}")
 _OWN_TITLES: Final = 0.7  # titles for each card
+_USUAL: Final = 0.75  # the share of a grid that sets what its cards are like
+_LEAST_GRID: Final = 4
 _MAX_TEXTS: Final = 40
 _HEADING: Final = "h1, h2, h3, h4, h5, h6"
 _NAMED: Final = "[itemprop=name], [class*=title], [class*=name], [class*=Title], [class*=Name]"
@@ -72,6 +74,8 @@ def describe(entries: list[Entry], titles: Titles, targets: Targets, title: str)
     """One list for each title that stands over some of the cards. `title` is the page's."""
     texts = [_texts(entry.element.node) for entry in entries]
     priced = [_is_priced(parts) for parts in texts]
+    if strangers := _strangers(entries, priced):
+        return describe([e for e in entries if e not in strangers], titles, targets, title)
     looks = _looks(entries, texts, priced)
     first = entries[0].element
     in_rows = any(outer.tag in ("article", "tr") for outer in entries[0].link.element.lineage())
@@ -90,6 +94,27 @@ def describe(entries: list[Entry], titles: Titles, targets: Targets, title: str)
         described = CardList(place, heading, cards, score, promoted)
         lists.append(Described([entry for entry, _, _ in section], described))
     return lists
+
+
+def _strangers(entries: list[Entry], priced: list[bool]) -> set[Entry]:
+    """A grid of products may hold a banner or its pager: other markup, which leads elsewhere."""
+    if len(entries) < _LEAST_GRID or sum(priced) < _USUAL * len(entries):
+        return set()
+    places = [tuple(entry.link.element.place.split(" > ")[-2:]) for entry in entries]
+    folders = [_top_folder(entry.url) for entry in entries]
+    [(place, _)], [(folder, size)] = Counter(places).most_common(1), Counter(folders).most_common(1)
+    has_folder = size >= _USUAL * len(entries)
+    return {
+        entry
+        for entry, own_place, own_folder, is_priced in zip(
+            entries, places, folders, priced, strict=True
+        )
+        if own_place != place and (own_folder != folder if has_folder and folder else not is_priced)
+    }
+
+
+def _top_folder(url: str) -> str:
+    return "".join(query_of(url).segments[1:-1][:1])
 
 
 def secondary_list(entries: list[Entry]) -> CardList:

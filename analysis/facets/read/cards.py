@@ -13,6 +13,7 @@ from selectolax.lexbor import LexborNode
 from linkcrawl.analysis.facets.queries import query_of
 from linkcrawl.analysis.facets.read import words
 from linkcrawl.analysis.facets.read.outline import RECORDS, Element, Outline, Zone
+from linkcrawl.analysis.facets.read.places import akin, card_markup
 from linkcrawl.analysis.facets.read.widgets import Kind, Widget
 from linkcrawl.extract.anchors import HEADINGS
 
@@ -43,7 +44,7 @@ def entries_of(widgets: list[Widget]) -> tuple[list[list[Entry]], list[list[Entr
     for widget in widgets:
         if _may_head_a_card(widget):
             by_place[widget.element.place].append(widget)
-    runs = [column for links in by_place.values() for column in _columns(links)]
+    runs = [column for links in _grids(by_place) for column in _columns(links)]
     runs.sort(key=lambda links: -len({link.url for link in links}))
     claimed: dict[Element, int] = {}
     lists: list[list[Element]] = []
@@ -74,6 +75,29 @@ def _may_head_a_card(widget: Widget) -> bool:
     if widget.url is None or widget.kind not in (Kind.LINK, Kind.BUTTON):
         return False
     return not widget.element.zone & (Zone.CHROME | Zone.TRAIL)
+
+
+def _grids(by_place: dict[str, list[Widget]]) -> list[list[Widget]]:
+    """Join places whose like cards alternate, as those of a grid's last column do with the rest."""
+    grids: dict[str, list[list[Widget]]] = defaultdict(list)
+    for place, links in by_place.items():
+        others = grids[card_markup(place) or place]
+        grid = next((grid for grid in others if _alternate(grid, links)), None)
+        if grid is None:
+            others.append(links)
+        else:
+            grid[:] = sorted(grid + links, key=lambda link: link.element.first)
+    return [grid for others in grids.values() for grid in others]
+
+
+def _alternate(earlier: list[Widget], later: list[Widget]) -> bool:
+    first, other = earlier[0], later[0]
+    return (
+        other.element.first < earlier[-1].element.first
+        and akin(first.element.place, other.element.place)
+        and url_kind(first.url or "") == url_kind(other.url or "")
+        and {link.url for link in earlier}.isdisjoint(link.url for link in later)
+    )
 
 
 def _columns(links: list[Widget]) -> list[list[Widget]]:
@@ -214,11 +238,18 @@ def _weights(links: list[Widget], spread: Counter[str | None]) -> list[float]:
     weights = []
     for position, link in enumerate(links):
         element, query = link.element, query_of(link.url or "")
-        weight = 1.0 + _is_titled(element) + (element.node.css_first("img") is not None) / 2
+        weight = _prominence(element)
         weight += 0.5 * min(paths[query.path] - 1, 2) - 0.01 * position - 0.02 * len(query.tokens)
         is_odd = link.kind is not Kind.LINK or words.NOT_A_PAGE.search(query.path)
         weights.append(weight / spread[link.url] / (4 if is_odd else 1))
     return weights
+
+
+def _prominence(link: Element) -> float:
+    """A heading shows the subject best, then a picture, then words. A swatch has none of them."""
+    if link.node.css_first("img") is not None:
+        return 1.5 + _is_titled(link)
+    return 1.0 + _is_titled(link) if link.node.text(strip=True) else 0.4
 
 
 def _is_titled(link: Element) -> bool:

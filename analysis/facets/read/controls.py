@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import Final
 
@@ -11,13 +12,13 @@ from selectolax.lexbor import LexborHTMLParser
 
 from linkcrawl.analysis.facets.read import words
 from linkcrawl.analysis.facets.read.forms import Spellings
-from linkcrawl.analysis.facets.read.groups import Run
 from linkcrawl.analysis.facets.read.labels import MAX_LABEL, Label, Labels
 from linkcrawl.analysis.facets.read.outline import Element, Zone
 from linkcrawl.analysis.facets.read.places import flattened
+from linkcrawl.analysis.facets.read.runs import Run
 from linkcrawl.analysis.facets.read.scripted.handles import HANDLE
-from linkcrawl.analysis.facets.read.titles import Titles, entry_of, tidy
-from linkcrawl.analysis.facets.read.view import Control
+from linkcrawl.analysis.facets.read.titles import BOX, Titles, entry_of, tidy
+from linkcrawl.analysis.facets.read.view import Control, Hint
 from linkcrawl.analysis.facets.read.widgets import Kind, Widget, opens_a_panel
 from linkcrawl.extract.anchors import squeeze, words_of
 from linkcrawl.extract.captions import group_name
@@ -42,14 +43,28 @@ class ControlReader:
         self, wanted: list[Widget], widgets: list[Widget], cards: Mapping[Widget, Element]
     ) -> list[Run]:
         """The `wanted` widgets by title and place. `cards` has the card of each that is in one."""
-        runs: dict[tuple[str, str, str, bool], Run] = {}
+        runs: dict[object, Run] = {}
         for widget, entry, label in self._one_for_each_entry(wanted):
             element, card = widget.element, cards.get(widget)
-            title = self._title(widget, entry, card) if widget.is_option else ""
-            field = _field_name(widget)
-            key = (title, flattened(element.place), field, card is not None)
+            said = self._title(widget, entry, label, card) if widget.is_option else ""
+            title = "" if _names_nothing(said) else said
+            place = flattened(element.place)
+            caption = "" if title or card else said
+            select = _select_of(widget)
+            key = (title, caption, place, select, card is not None, widget.is_option)
             if key not in runs:
-                runs[key] = Run(title, key[1], element.zone, [], card is not None, widget.is_option)
+                runs[key] = Run(
+                    title,
+                    place,
+                    element.zone,
+                    [],
+                    in_cards=card is not None,
+                    of_options=widget.is_option,
+                    field=(select or element).attributes.get("name") or "",
+                    boxed=_is_boxed(widget, entry),
+                    region=element.region,
+                    caption=caption,
+                )
             runs[key].controls.append(self._control(widget, entry, label, title, widgets))
         return list(runs.values())
 
@@ -58,7 +73,7 @@ class ControlReader:
         labelled = [
             (widget, entry_of(widget.element), label)
             for widget in widgets
-            if (label := self._labels.of(widget)) and len(label.label) <= MAX_LABEL
+            if (label := self._labels.of(widget)) and _is_readable(label)
         ]
         said = Counter(label.text for _, _, label in labelled)
         kept = []
@@ -73,19 +88,21 @@ class ControlReader:
                     kept.append((widget, entry, label))
         return kept
 
-    def _title(self, widget: Widget, entry: Element, card: Element | None) -> str:
+    def _title(self, widget: Widget, entry: Element, label: Label, card: Element | None) -> str:
         element = widget.element
-        if widget.kind is Kind.OPTION:
-            select = next((outer for outer in element.lineage() if outer.tag == "select"), element)
+        if select := _select_of(widget):
             if select not in self._select_names:
                 self._select_names[select] = self._select_name(select)
             group = element.parent.attributes.get("label") if element.parent else None
             return self._select_names[select] or tidy(squeeze(group))
         if " > td" in element.place and (head := self._columns.name_of(element.node)):
             return tidy(head)
-        own = self._titles.inside(element, entry) if element.node.prev is not None else None
-        title = own.text if own and own.introduces else self._titles.of_entry(entry, card)
-        return "" if words.NO_NAME.fullmatch(title) else title
+        in_panel = card is None and element.zone & Zone.PANEL
+        own = self._titles.inside(element, entry) if in_panel or element.node.prev else None
+        # A filter of one value is one entry, with its title in it.
+        if own and (own.introduces or (in_panel and own.strong and own.text not in label.text)):
+            return own.text
+        return self._titles.of_entry(entry, card)
 
     def _select_name(self, select: Element) -> str:
         named = tidy(self._labels.of_select(select) or group_name(select.attributes))
@@ -114,7 +131,7 @@ class ControlReader:
             selected=_is_selected(element, entry),
             parent=_parent_url(widget, entry, widgets),
             heading=own.text if vague and (own := self._titles.inside(element, entry)) else "",
-            hint=label.hint,
+            hint=Hint.EVERYTHING if _is_a_prompt(widget) else label.hint,
             pictured=label.pictured,
             unseen=label.unseen,
             rel=_relation(element),
@@ -153,12 +170,34 @@ def _is_own_value(widget: Widget, label: Label, best: Widget, said: Counter[str]
     return not label.unseen and said[label.text] < 3 and widget.url not in (None, best.url)
 
 
-def _field_name(widget: Widget) -> str:
+@lru_cache(maxsize=4096)
+def _names_nothing(title: str) -> bool:
+    return words.NO_NAME.fullmatch(title) is not None
+
+
+def _is_readable(label: Label) -> bool:
+    """A script's template that is not filled in says nothing yet."""
+    return len(label.label) <= MAX_LABEL and "{{" not in label.label
+
+
+def _select_of(widget: Widget) -> Element | None:
     """Two selects under one title are two filters. Two checkboxes are mostly one."""
     if widget.kind is not Kind.OPTION:
-        return ""
-    select = next((outer for outer in widget.element.lineage() if outer.tag == "select"), None)
-    return str(select.first) if select else ""
+        return None
+    return next((outer for outer in widget.element.lineage() if outer.tag == "select"), None)
+
+
+def _is_boxed(widget: Widget, entry: Element) -> bool:
+    if widget.kind is Kind.BOX or widget.element.attributes.get("role") in ("checkbox", "radio"):
+        return True
+    return entry.last - entry.first < 3 and entry.node.css_first(BOX) is not None
+
+
+def _is_a_prompt(widget: Widget) -> bool:
+    """In any language, an option that sends nothing stands for all the others."""
+    attributes = widget.element.attributes
+    is_one_of = widget.kind is Kind.OPTION or attributes.get("type") == "radio"
+    return widget.url is None and is_one_of and not attributes.get("value", "on")
 
 
 def _is_selected(control: Element, entry: Element) -> bool:

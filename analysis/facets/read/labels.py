@@ -12,19 +12,37 @@ from linkcrawl.analysis.facets.read import words
 from linkcrawl.analysis.facets.read.outline import Element
 from linkcrawl.analysis.facets.read.view import Hint
 from linkcrawl.analysis.facets.read.widgets import Kind, Widget
-from linkcrawl.extract.anchors import Content, anchor_of, content_of, count_beside, squeeze
+from linkcrawl.extract.anchors import (
+    Content,
+    anchor_of,
+    content_of,
+    count_beside,
+    count_in,
+    squeeze,
+)
 from linkcrawl.pipelines.items import Anchor, Flag
 
 MAX_LABEL: Final = 120
 _BRACKETED: Final = re.compile(
-    r"(.*\S)\s*[(\[]\s*(\d[\d,.' ]{0,11})(?: [^\W\d]+|[件点个個개])?\s*[)\]]"
+    r"(.*\S)\s*[(\[]\s*(\d[\d,.' ]{0,11})(?: ([^\W\d]+)|[件点个個개])?\s*[)\]]"
 )
 # What a swatch says to a screen reader: "Filter by Colour: Red", "Colour: Red", "Select Red".
 _SPOKEN: Final = re.compile(
     r"(?:[^:]{3,40}: |(?:filter (?:by|for)|refine by|select|show only) )(.+)", re.IGNORECASE
 )
 # Bullets, boxes and the dashes that indent an option, before a label, and an arrow after it.
-_ORNAMENT: Final = re.compile(r"^(?:[-–—|·•☐☑☒□■○●✓✔»›→└├─]+ )+(?=\w)|(?<=\S) [»›→>]+$|(?<=\w)->$")
+# Characters of no width are ornaments anywhere.
+_ORNAMENT: Final = re.compile(
+    r"^(?:[-–—|·•☐☑☒□■○●✓✔»›→└├─]+ )+(?=\w)|(?<=\S) [»›→>]+$|(?<=\w)->$|[\ufeff\u200b]"
+)
+_NOTE_WORDS: Final = 4  # Fewer are mostly the rest of the label, such as a size's unit.
+_BESIDE_STARS: Final = re.compile(
+    r"(?P<onward>(?:&|and|or) (?:up|more|above|higher)|\+)?|(?P<count>\([\d,.]+\))", re.IGNORECASE
+)
+_STARS: Final = re.compile(
+    r"\b([1-5])(?:\.0)? (?:out of 5|stars?\b)|(?:stars?|rating)[-_]{0,2}([1-5])\b", re.IGNORECASE
+)
+_FILLED: Final = re.compile(r"(?:star|rating).*?width: ?([2468]0|100)%", re.DOTALL)
 CUT_SHORT: Final = ("…", "...")
 
 
@@ -39,14 +57,14 @@ class Label(NamedTuple):
     @property
     def hint(self) -> Hint:
         """A chosen value's chip says "Blue", and is titled "Remove"."""
-        undoes = words.UNDOES.fullmatch(self.title)
+        undoes = words.UNDOES.fullmatch(self.title) and not self.title.lower().startswith("apply")
         return Hint.UNLIKELY if undoes and not self.title.startswith(self.label) else Hint.NONE
 
 
 def label_of(anchor: Anchor, *, pictured: bool = False, unseen: bool = True) -> Label:
     label, count = _ORNAMENT.sub("", anchor.label), anchor.number
     for _ in range(2):  # A label for screen readers may give the count again.
-        if match := _BRACKETED.fullmatch(label):
+        if (match := _BRACKETED.fullmatch(label)) and not words.UNIT.fullmatch(match[3] or ""):
             number = int(re.sub(r"\D", "", match[2]))
             if count in (None, number):
                 label, count = match[1], number
@@ -65,27 +83,29 @@ class Labels:
     def __init__(self, tree: LexborHTMLParser, widgets: list[Widget]) -> None:
         self._tree = tree
         self._of_boxes = {w: self._box_label(w.element) for w in widgets if w.kind is Kind.BOX}
-        self.nodes = {node.mem_id for node in self._of_boxes.values() if node is not None}
+        values = (node for widget, node in self._of_boxes.items() if widget.is_option)
+        self.nodes = {node.mem_id for node in values if node is not None}
 
     def of(self, widget: Widget) -> Label | None:
         """None for a box that only shows the state of the link beside it."""
         node, attributes = widget.element.node, widget.element.attributes
         if widget.kind is Kind.BOX:
-            label = self._of_boxes[widget]
-            if label is None:
+            said = self._of_boxes[widget]
+            if said is None:
                 return label_of(anchor_of(Content(), attributes, None))
-            if label.tag == "-text":
-                content = Content([squeeze(label.text_content)])
-            elif label.tag == "a" or label.css_first("a[href]:not([href^='#'], [href^=java])"):
+            if said.tag == "-text":
+                content = Content([squeeze(said.text_content)])
+            elif said.tag == "a" or said.css_first("a[href]:not([href^='#'], [href^=java])"):
                 return None
             else:
-                content, attributes = content_of(label), {**label.attributes, **attributes}
-            node = label
+                content, attributes = content_of(said), {**said.attributes, **attributes}
+            node = said
         else:
             content = content_of(node)
         count = None if widget.kind is Kind.OPTION else _count_near(node)
         anchor, pictured = anchor_of(content, attributes, count), bool(content.flags & Flag.IMAGE)
-        return label_of(anchor, pictured=pictured, unseen=not content.parts)
+        label = label_of(anchor, pictured=pictured, unseen=not content.parts)
+        return _rated(_without_note(label, content), node)
 
     def of_select(self, select: Element) -> str:
         """The text of the <label> that names a select by its id, wherever that stands."""
@@ -109,6 +129,30 @@ class Labels:
         return (
             named if named is not None and (nearest is None or named.text(strip=True)) else nearest
         )
+
+
+def _without_note(label: Label, content: Content) -> Label:
+    """A value may have a sentence under it that explains it."""
+    name, *rest = content.parts or [""]
+    is_note = content.blocks and rest and rest[0].count(" ") >= _NOTE_WORDS - 1
+    return label._replace(label=name) if is_note and any(map(str.isalpha, name)) else label
+
+
+def _rated(label: Label, node: LexborNode) -> Label:
+    """A rating is drawn in stars, beside words such as "& up" or only a count."""
+    match = _BESIDE_STARS.fullmatch(label.label)
+    if match is None or node.tag == "-text" or (stars := _stars(node.html or "")) is None:
+        return label
+    rating = f"{stars} {match['onward'] or ''}".strip()
+    count = label.count if match["count"] is None else count_in(match["count"])
+    return label._replace(label=rating, text=f"{rating} {label.text}", count=count, unseen=False)
+
+
+def _stars(html: str) -> int | None:
+    if said := _STARS.search(html):
+        return int(said[1] or said[2])
+    width = _FILLED.search(html)
+    return int(width[1]) // 20 if width else None
 
 
 def _text_after(node: LexborNode) -> LexborNode | None:

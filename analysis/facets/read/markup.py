@@ -16,10 +16,10 @@ from linkcrawl.analysis.facets.read.card_lists import (
 )
 from linkcrawl.analysis.facets.read.cards import entries_of, stated_entries
 from linkcrawl.analysis.facets.read.controls import ControlReader, closed_groups
-from linkcrawl.analysis.facets.read.groups import Run
 from linkcrawl.analysis.facets.read.labels import Labels
 from linkcrawl.analysis.facets.read.outline import Element, Outline, Zone
-from linkcrawl.analysis.facets.read.titles import Titles
+from linkcrawl.analysis.facets.read.runs import Run
+from linkcrawl.analysis.facets.read.titles import BOX, Titles
 from linkcrawl.analysis.facets.read.view import CardList, Control, How
 from linkcrawl.analysis.facets.read.widgets import Widget, widgets_of
 from linkcrawl.extract.submitting import FormFinder
@@ -51,7 +51,7 @@ def read_markup(page: Page, selectors: Selectors, *, routes: bool, menus: bool) 
     """Without `menus`, only the controls of the cards and the pager are read."""
     tree = LexborHTMLParser(page.body)
     tree.strip_tags(["template", "style"])
-    targets = _targets(tree, page, routes)
+    targets = targets_of(tree, page, routes=routes)
     outline = Outline()
     widgets = widgets_of(tree, outline, targets)
     if (content := tree.css_first(_MAIN) or tree.css_first("h1")) is not None:
@@ -83,7 +83,7 @@ def read_markup(page: Page, selectors: Selectors, *, routes: bool, menus: bool) 
     )
 
 
-def _targets(tree: LexborHTMLParser, page: Page, routes: bool) -> Targets:
+def targets_of(tree: LexborHTMLParser, page: Page, *, routes: bool = False) -> Targets:
     own = Targets(page.url, page.url, page.encoding, routes)
     base = _href(tree.css_first("base[href]"), own)
     return Targets(page.url, base, page.encoding, routes) if base else own
@@ -106,9 +106,26 @@ def _holder(outline: Outline, main: LexborNode) -> Element:
 
 def _without_shelves(lists: list[Described]) -> list[Described]:
     """An element that holds several priced cards is a shelf of them, and no card itself."""
+    lists = _without_variants(lists)
     priced = [entry.element for part in lists if part.cards.priced for entry in part.entries]
     held = Counter(outer for card in priced for outer in card.lineage() if outer is not card)
     return [part for part in lists if held[part.entries[0].element] < 2]
+
+
+def _without_variants(lists: list[Described]) -> list[Described]:
+    """Priced rows in the cards of a pictured list are the editions or sizes of its items."""
+    pictured = (part for part in lists if len(part.entries) > 2 and _is_pictured(part))
+    cards = {entry.element for part in pictured for entry in part.entries}
+
+    def is_inside(part: Described) -> bool:
+        outer = part.entries[0].element.parent
+        return outer is not None and not cards.isdisjoint(outer.lineage())
+
+    return [p for p in lists if not (p.cards.priced and is_inside(p) and not _is_pictured(p))]
+
+
+def _is_pictured(part: Described) -> bool:
+    return any(link.element.node.css_first("img") for link in part.entries[0].links)
 
 
 def _prominent(lists: list[Described]) -> list[Described]:
@@ -123,10 +140,17 @@ def _prominent(lists: list[Described]) -> list[Described]:
         if best is not None
         and (
             part.cards.stated
-            or part.cards.score >= RECORD_LIKE
+            or (part.cards.score >= RECORD_LIKE and not _is_a_filter(part, best))
             or (part.cards.place == best.place and best.score >= _LEAST_PROMINENT)
         )
     ]
+
+
+def _is_a_filter(part: Described, best: CardList) -> bool:
+    """Beside priced cards, a filter's entries may be wordy enough to pass for cards too."""
+    card = part.entries[0].element
+    is_marked = card.zone & (Zone.PANEL | Zone.MENU) or card.node.css_first(BOX) is not None
+    return best.priced and not part.cards.priced and bool(is_marked)
 
 
 def _inside(

@@ -31,20 +31,24 @@ class Zone:
     PROMOTION: Final = 128
     FOOTER: Final = 512  # with CHROME
     TOOL: Final = 256  # a cookie banner, a newsletter form, share buttons
+    CATEGORIES: Final = 1024
 
 
 _ZONE_WORDS: Final = {
     Zone.MENU: r"menu|navbar|(?:^|[-_ ])nav(?:igation)?(?:$|[-_ ])",
-    Zone.SIDE: r"side-?(?:bar|col|nav)|(?:^|[-_ ])(?:a?side|widget)(?:$|[-_ ])"
+    Zone.SIDE: r"side-?(?:bar|col|nav)|(?:^|[-_ ])a?side(?:$|[-_ ])|(?:^| )widget(?:$|[-_ ])"
     r"|col(?:umn)?[-_]left|left[-_]?(?:col|nav)",
-    Zone.PANEL: r"filt(?:er|r)|facet|refine|layered|narrow-?by",
+    Zone.PANEL: r"(?<!backdrop-)filt(?:er|r)(?!-none)|fa[cs]et|refine|layered|narrow-?by",
     Zone.TRAIL: r"bread-?crumb|crumbs|(?:^|[-_ ])trail(?:$|[-_ ])",
     Zone.PAGER: r"pagin|pager|paging|load-?more|(?:^| )(?:pages(?:$|[-_ ])|page-?(?:link|num|nav))",
     Zone.SORTING: r"(?:^|[-_ ])sort|order-?by|ordering|limiter|per-?page|page-?size|view-?mode",
-    Zone.PROMOTION: r"carousel|related|up-?sell|cross-?sell|recommend|recently|best-?sell",
+    Zone.PROMOTION: r"carousel|swiper|slick|slider|related|up-?sell|cross-?sell|recommend|recently"
+    r"|best-?sell",
     Zone.TOOL: r"cookie|consent|gdpr|onetrust|newsletter|social|(?:^|[-_ ])share|mini-?cart",
+    Zone.CATEGORIES: r"[ck]ategor|(?:^|[-_ ])cat-?(?:item|list|tree)",
 }
 _ZONE_PATTERNS: Final = [(zone, re.compile(words)) for zone, words in _ZONE_WORDS.items()]
+_TOOLBAR: Final = Zone.PANEL | Zone.SORTING | Zone.PAGER
 _ZONE_TAGS: Final = {"nav": Zone.MENU, "aside": Zone.SIDE}
 _CHROME: Final = re.compile(
     r"(?:^| )(?:(?:site|page|main|global|top)[-_]?)?(?:header|footer|masthead|topbar|banner"
@@ -62,6 +66,9 @@ _STATE: Final = re.compile(
 _SELECTED: Final = re.compile(_CHOSEN)
 _PLAIN_NAME: Final = re.compile(r"[A-Za-z_][A-Za-z_-]{0,39}")
 _GRID_COLUMN: Final = re.compile(r"(?:col|span)[a-z-]*\d+")
+_CONTAINERS: Final = frozenset("div section aside nav form ul fieldset details".split())
+_OTHER_NAMES: Final = frozenset("aria-label data-testid data-test-id data-test data-qa".split())
+_NAMES_A_PANEL: Final = re.compile(r"^(?:\S+ )?\S*(?:filt(?:er|r)|facet|refine)", re.IGNORECASE)
 _NAMED_BY_ID: Final = frozenset(("div", "nav", "aside", "form", "table"))
 
 
@@ -74,7 +81,7 @@ class Step(NamedTuple):
 
 
 @lru_cache(maxsize=16_384)
-def step_of(tag: str, classes: str, identifier: str, role: str) -> Step:
+def step_of(tag: str, classes: str, identifier: str, role: str, named: str) -> Step:
     names = classes.split()
     # Later classes mostly describe the one entry ("sale", "colour-red"), the first its role.
     steady = (n for n in names if _PLAIN_NAME.fullmatch(n) or _GRID_COLUMN.fullmatch(n))
@@ -86,15 +93,23 @@ def step_of(tag: str, classes: str, identifier: str, role: str) -> Step:
     zone = _ZONE_TAGS.get(tag, 0) | (Zone.CHROME if is_chrome else 0)
     zone |= Zone.FOOTER if is_chrome and re.search("footer|contentinfo", said) else 0
     zone |= sum(bit for bit, pattern in _ZONE_PATTERNS if pattern.search(said))
+    zone |= Zone.PANEL if _NAMES_A_PANEL.search(named) else 0
     return Step(tag + name, zone, any(_SELECTED.search(n.lower()) for n in names))
+
+
+def _other_name(attributes: Mapping[str, str | None]) -> str:
+    """Where classes only style, the name for tests or for screen readers says what a part is."""
+    if _OTHER_NAMES.isdisjoint(attributes):
+        return ""
+    return " ".join(attributes.get(name) or "" for name in sorted(_OTHER_NAMES)).strip()
 
 
 class Element:
     """One element. `first` and `last` number the page's controls that stand in it."""
 
     __slots__ = (
-        "_zone", "attributes", "depth", "first", "in_section", "is_frame", "last", "node",
-        "options", "parent", "place", "step", "tag",
+        "_zone", "attributes", "depth", "first", "has_head", "in_section", "is_frame", "last",
+        "node", "options", "parent", "place", "step", "tag",
     )  # fmt: skip
 
     def __init__(self, node: LexborNode, parent: Element | None) -> None:
@@ -103,9 +118,11 @@ class Element:
         self.tag = tag = node.tag or ""
         self.attributes: Mapping[str, str | None] = node.attributes
         get = self.attributes.get
-        self.step = step_of(tag, get("class") or "", get("id") or "", get("role") or "")
+        named = _other_name(self.attributes) if tag in _CONTAINERS else ""
+        self.step = step_of(tag, get("class") or "", get("id") or "", get("role") or "", named)
         self.first = self.last = -1
         self.options = 0  # controls in it that a visitor chooses among
+        self.has_head = False  # a button in it opens a list of options, and so is its title
         self.is_frame = parent is None  # it holds the page's main content, whatever it is called
         self._zone: int | None = None
         self.depth: int = parent.depth + 1 if parent else 0
@@ -127,11 +144,16 @@ class Element:
             zone = (outer._zone or 0) if outer else 0
             for element in reversed(unknown):
                 own = element.step.zone & ~((Zone.CHROME | Zone.FOOTER) * element.in_section)
-                element._zone = zone = 0 if element.is_frame else zone | own
+                element._zone = zone = 0 if element.is_frame else _inherited(zone, own) | own
         return self._zone or 0
 
-    def holds(self, other: Element) -> bool:
-        return self.first <= other.first and other.last <= self.last and self.depth <= other.depth
+    @property
+    def region(self) -> int:
+        """Which part of the page it is in: the outermost element that is not around the results."""
+        region = self
+        while region.parent is not None and not region.parent.is_frame:
+            region = region.parent
+        return region.first
 
     def lineage(self) -> Iterator[Element]:
         """Itself, then its ancestors."""
@@ -191,6 +213,11 @@ class Outline:
                 outer.is_frame = True
             for each in self._elements.values():
                 each._zone = None
+
+
+def _inherited(outer: int, own: int) -> int:
+    """One toolbar may be named for its filters, its sorting and its pager. The inner name wins."""
+    return outer & ~_TOOLBAR if own & _TOOLBAR else outer
 
 
 @lru_cache(maxsize=16_384)

@@ -10,9 +10,10 @@ from typing import Final
 
 from linkcrawl.analysis.facets.item_rule import ItemRule
 from linkcrawl.analysis.facets.read import words
-from linkcrawl.analysis.facets.read.groups import groups_of, larger_page
+from linkcrawl.analysis.facets.read.groups import groups_of
 from linkcrawl.analysis.facets.read.markup import Markup, Selectors, read_markup
 from linkcrawl.analysis.facets.read.outline import Zone
+from linkcrawl.analysis.facets.read.page_sizes import larger_page
 from linkcrawl.analysis.facets.read.pager import pager_of
 from linkcrawl.analysis.facets.read.sitemap import listed_in
 from linkcrawl.analysis.facets.read.stored_links import read_links

@@ -12,8 +12,8 @@ from typing import Final
 
 from linkcrawl.analysis.facets.queries import PAGE_PARAMETER, page_position, query_of, unpaged_path
 from linkcrawl.analysis.facets.read import words
-from linkcrawl.analysis.facets.read.groups import Run
 from linkcrawl.analysis.facets.read.outline import Zone
+from linkcrawl.analysis.facets.read.runs import Run
 from linkcrawl.analysis.facets.read.view import Control, How, Pager, Turn
 
 _RANGE: Final = re.compile(r"(\d{1,7}) ?[-–] ?(\d{1,7})")
@@ -37,10 +37,11 @@ def pager_of(runs: Sequence[Run], url: str, head_next: str | None) -> tuple[Page
             [t for t in each if _stays(url, t.url)] for each in (forward, declared)
         )
     elif not forward:
-        declared = [turn for turn in declared if _stays(url, turn.url)]
+        declared = [t for t in declared if _stays(url, t.url) or _adds_a_number(url, t.url)]
     turns = [*later[:1], *forward, *declared, *later[1:]]
-    if later and forward and forward[0].url != later[0].url and _skips(later[0], forward[0]):
-        turns.insert(0, forward[0])
+    if later and forward and (_skips(later[0], forward[0]) or _agree(later[0], forward[0])):
+        number = later[0].number if _agree(later[0], forward[0]) else None
+        turns.insert(0, Turn(forward[0].url, number))
     doubtful = [turn for turn in numbered if not turn.sure]
     turns = turns or [*doubtful, *(turn for run in runs for turn in _doubtful(run, url))]
     distinct = {turn.url: turn for turn in reversed(turns) if turn.url != url}
@@ -54,6 +55,16 @@ def pager_of(runs: Sequence[Run], url: str, head_next: str | None) -> tuple[Page
 def _skips(numbered: Turn, forward: Turn) -> bool:
     """Whether the first later number is only the last page's, as in "Next 40"."""
     return (page_position(forward.url) or 0) < (page_position(numbered.url) or 0)
+
+
+def _agree(numbered: Turn, forward: Turn) -> bool:
+    """Whether "Next" is the next number in another spelling, and has lost no filter."""
+    same_page = page_position(forward.url) == page_position(numbered.url)
+    return same_page and query_of(forward.url) == query_of(numbered.url)
+
+
+def _adds_a_number(url: str, target: str) -> bool:
+    return query_of(target).path == f"{query_of(url).path}/2"
 
 
 def _numbered(run: Run, url: str) -> Iterator[Turn]:
@@ -166,7 +177,8 @@ def _is_an_entry(target: str, url: str, runs: Sequence[Run]) -> bool:
 def _is_named(control: Control) -> bool:
     label = control.text.strip(words.ARROWS)
     hints = (words.NEXT, words.PREVIOUS, words.MORE, words.PAGE_NUMBER)
-    return bool(label) and not control.rel and not any(hint.fullmatch(label) for hint in hints)
+    turns = "next" in control.rel or "prev" in control.rel
+    return bool(label) and not turns and not any(hint.fullmatch(label) for hint in hints)
 
 
 def _is_spelled(control: Control) -> bool:

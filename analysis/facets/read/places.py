@@ -21,8 +21,13 @@ def akin(place: str, other: str) -> bool:
 
 def same_card(place: str, other: str) -> bool:
     """Whether two places end in the same card markup, perhaps in different templates."""
-    tail = place.split(" > ")[-_CARD_STEPS:]
-    return tail == other.split(" > ")[-_CARD_STEPS:] and any("." in step for step in tail)
+    return card_markup(place) == card_markup(other) != ""
+
+
+def card_markup(place: str) -> str:
+    """The end of a place, if a class in it tells one kind of card from another."""
+    tail = " > ".join(place.split(" > ")[-_CARD_STEPS:])
+    return tail if "." in tail else ""
 
 
 @lru_cache(maxsize=8192)

@@ -11,12 +11,12 @@ from typing import Final
 from linkcrawl.analysis.facets.read import words
 from linkcrawl.analysis.facets.read.card_lists import RECORD_LIKE, Looks, is_promotion, score_of
 from linkcrawl.analysis.facets.read.cards import REFRAIN, url_kind
-from linkcrawl.analysis.facets.read.groups import Run
 from linkcrawl.analysis.facets.read.labels import MAX_LABEL, label_of
 from linkcrawl.analysis.facets.read.markup import Markup
 from linkcrawl.analysis.facets.read.outline import Zone, step_of
 from linkcrawl.analysis.facets.read.places import flattened
 from linkcrawl.analysis.facets.read.product.amounts import find_money
+from linkcrawl.analysis.facets.read.runs import Run
 from linkcrawl.analysis.facets.read.titles import tidy
 from linkcrawl.analysis.facets.read.view import Card, CardList, Control, How
 from linkcrawl.extract.captions import is_divider

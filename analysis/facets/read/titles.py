@@ -14,6 +14,7 @@ from linkcrawl.analysis.facets.read import words
 from linkcrawl.analysis.facets.read.outline import RECORDS, Element, Outline
 from linkcrawl.extract.anchors import HEADINGS, UNREAD, content_of, count_in, squeeze
 from linkcrawl.extract.captions import group_name, is_divider
+from linkcrawl.extract.layout import step_of
 
 MAX_TITLE: Final = 60
 _MAX_WORDS: Final = 6
@@ -23,11 +24,15 @@ _TITLE_CLASS: Final = re.compile(
     re.I,
 )
 _TITLED: Final = "h1, h2, h3, h4, h5, h6, legend, summary, [role=heading], [aria-expanded]"
+_NAMED_A_TITLE: Final = "[class*=title i], [class*=head i]"
+_TEXT_FIELD: Final = "input[type=text], input[type=search], input[type=number], input:not([type])"
+BOX: Final = "input[type=checkbox], input[type=radio]"
 _ENTRIES: Final = RECORDS | {"dd", "option"}
 _LISTS: Final = frozenset("ul ol dl select fieldset details".split())
 _TRAILING: Final = re.compile(r"\s*[(\[]\d.*|\s+\d+(?: selected)?$")
 _LETTER: Final = re.compile(r"[^\W\d_]")
 _COLONS: Final = (":", "：")
+_UNWRITTEN: Final = 8  # the rank of a title that only an attribute gives
 _BAR_OPTIONS: Final = 2  # A title bar may hold a "clear" or "view all" link.
 
 
@@ -37,6 +42,7 @@ class Title(NamedTuple):
     rank: int = 7  # of a heading: 1 for <h1>
     linked: bool = False
     introduces: bool = False  # it ends in a colon
+    pressed: bool = False  # it is a button's, as a sort menu's "Best selling" is
     under: Title | None = None  # the title of the list that this letter or year divides
 
 
@@ -60,7 +66,7 @@ class Titles:
         rank = int(card.tag[1]) if card.tag in HEADINGS else 8
         for element in card.lineage():
             title = self.before(element)
-            if title and title.strong and not title.linked and title.rank < rank:
+            if title and title.strong and not (title.linked or title.pressed) and title.rank < rank:
                 return title.text
             rank = 8
         return ""
@@ -107,15 +113,19 @@ class Titles:
             if title and title.linked and not words.INDEX.fullmatch(title.text):
                 break  # a card's own heading, or the category above
             if title and words.NO_NAME.fullmatch(title.text) and title.strong:
-                break
-            if title and title.strong:
+                return weak or title
+            if title and (title.strong or _begins_a_section(element, weak)):
                 return weak if weak and title.rank == 1 else title
             parent = element.parent
             if parent is None or parent.is_frame:
                 return weak or title
             if weak is None and (title := title or self._named(parent)):
-                weak, size = title, max(element.options, parent.options * (title.rank == 8))
+                is_alone = title.rank == _UNWRITTEN or self._has_one_title(parent)
+                weak, size = title, (parent if is_alone else element).options
         return weak
+
+    def _has_one_title(self, parent: Element) -> bool:
+        return len(set(self._before[parent].values())) == 1
 
     def _named(self, element: Element) -> Title | None:
         """The name that an element's attributes give what is in it."""
@@ -125,7 +135,9 @@ class Titles:
             label = self._tree.css_first(f'[id="{re.escape(identifier.split()[0])}"]')
             text = _first_words(label) if label is not None else ""
         text = tidy(text)
-        return Title(text, False, 8) if text and not words.NO_NAME.fullmatch(text) else None
+        return (
+            Title(text, False, _UNWRITTEN) if text and not words.NO_NAME.fullmatch(text) else None
+        )
 
     def _among_children(self, parent: Element) -> dict[Element, Title | None]:
         """The title that holds at each child with options."""
@@ -159,15 +171,25 @@ class Titles:
         children: list[tuple[str, Title | None, Element | None]] = []
         for node in parent.node.iter(include_text=True):
             tag = node.tag or ""
-            if (tag in UNREAD and tag != "select") or node.mem_id in self._labels:
+            if tag in UNREAD and tag != "select":
                 continue
             element = None if tag == "-text" else self._outline.known(node)
             if element is not None and (element.options or (element.last >= 0 and tag in RECORDS)):
                 children.append((tag, _title_bar(element), element))
-            elif title := _title(node, tag):
+            elif node.mem_id not in self._labels and (title := _title(node, tag, element)):
                 kind = tag if tag == "-text" else f"{tag}.{node.attributes.get('class')}"
                 children.append((kind, title, None))
         return children
+
+
+def _begins_a_section(element: Element, weak: Title | None) -> bool:
+    """A plain text is a title too, where it begins one of a row of like sections."""
+    section = element.parent
+    if weak is None or section is None or section.parent is None or section.is_frame:
+        return False
+    classes = section.attributes.get("class")
+    row = section.parent.node.iter()
+    return bool(classes) and sum(node.attributes.get("class") == classes for node in row) > 2
 
 
 def entry_of(control: Element) -> Element:
@@ -208,24 +230,51 @@ def _replaces(title: Title, current: Title | None, used: bool, kind: str) -> boo
     return used and is_block and not current.strong and not words.NO_NAME.fullmatch(title.text)
 
 
-def _title(node: LexborNode, tag: str) -> Title | None:
+def _title(node: LexborNode, tag: str, element: Element | None) -> Title | None:
     """An element without options, or a bare text, as a title."""
-    if tag == "-text":
-        raw = squeeze(node.text_content)
-        text = tidy(raw.strip("|,;·• "))
-        colon = raw[-1:] in _COLONS
-        return Title(text, colon, introduces=colon) if text and count_in(raw) is None else None
-    marked = node if tag in _TITLE_TAGS else node.css_first(_TITLED)
+    title = _bare_title(node) if tag == "-text" else _element_title(node, tag, element)
+    return None if title is None or words.NO_TITLE.fullmatch(title.text) else title
+
+
+def _bare_title(node: LexborNode) -> Title | None:
+    raw = squeeze(node.text_content)
+    text = tidy(raw.strip("|,;·• "))
+    colon = raw[-1:] in _COLONS
+    return Title(text, colon, introduces=colon) if text and count_in(raw) is None else None
+
+
+def _element_title(node: LexborNode, tag: str, element: Element | None) -> Title | None:
+    opens = element is not None and element.has_head
+    marked = node if tag in _TITLE_TAGS else node.css_first(_TITLED) or (node if opens else None)
+    if (marked is None or opens) and _is_about_a_text_field(node):
+        return None
     raw = _first_words(marked or node)
     if not (text := tidy(raw.partition(": ")[0] if tag not in HEADINGS else raw)):
         return Title("", True, 1) if tag == "h1" or (marked and marked.tag == "h1") else None
     if marked is not None:
-        return Title(text, True, int((marked.tag or "")[1]) if marked.tag in HEADINGS else 7)
+        pressed = opens or marked.tag == "button" or "aria-expanded" in marked.attributes
+        return Title(text, not _is_unseen(marked), _rank(marked), pressed=pressed)
     colon = raw[-1] in _COLONS
     strong = colon or _TITLE_CLASS.search(node.attributes.get("class") or "")
     if tag in _ENTRIES and not strong:
         return None  # the chosen value of a list, in plain text
     return Title(text, bool(strong), introduces=colon)
+
+
+def _is_about_a_text_field(node: LexborNode) -> bool:
+    """A filter's search box, or its boxes for a range, stand between its title and its values."""
+    if node.css_first(_TEXT_FIELD) is None:
+        return False
+    named = node.css(_NAMED_A_TITLE)
+    return not any(_TITLE_CLASS.search(inner.attributes.get("class") or "") for inner in named)
+
+
+def _is_unseen(node: LexborNode) -> bool:
+    return step_of(node.tag or "", node.attributes.get("class")).unseen
+
+
+def _rank(node: LexborNode) -> int:
+    return int((node.tag or "")[1]) if node.tag in HEADINGS else 7
 
 
 def _title_bar(element: Element) -> Title | None:
@@ -238,9 +287,10 @@ def _title_bar(element: Element) -> Title | None:
         marked = node.css_first(_TITLED) or node
     if marked is None or marked.tag == "button" or not (text := tidy(_first_words(marked))):
         return None
+    if marked.css_first(BOX) is not None or words.NO_TITLE.fullmatch(text):
+        return None
     link = marked.css_first("a[href]")
-    rank = int((marked.tag or "")[1]) if marked.tag in HEADINGS else 7
-    return Title(text, True, rank, link is not None and text in squeeze(link.text()))
+    return Title(text, True, _rank(marked), link is not None and text in squeeze(link.text()))
 
 
 def _first_words(node: LexborNode) -> str:
@@ -251,5 +301,7 @@ def _first_words(node: LexborNode) -> str:
     parts = [part for part in content.parts if _LETTER.search(part)] or content.parts
     if not parts:
         return content.unseen
+    if len(parts) > 1 and words.FILTER_BY.fullmatch(parts[0]):
+        del parts[0]
     colon = ":" if content.parts[-1][-1] in ":：" and parts[0][-1] not in ":：" else ""
     return parts[0] + colon

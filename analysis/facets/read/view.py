@@ -99,7 +99,7 @@ class Role(StrEnum):
     TAGS = "tags"  # inside the cards of a list
     SORTING = "sorting"
     PAGE_SIZE = "page size"
-    SETTING = "setting"  # layout, language or currency
+    SETTING = "setting"  # layout, language, currency, a radius or one end of a range
     OTHER = "other"
 
     @property
@@ -114,6 +114,7 @@ class Group(NamedTuple):
     place: str
     role: Role
     controls: tuple[Control, ...]
+    caption: str = ""  # stands in for a title that it lacks, but names no attribute: "Filter by"
 
 
 class Turn(NamedTuple):

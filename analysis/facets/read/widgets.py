@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter, defaultdict
 from enum import Enum, auto
 from itertools import pairwise
 from typing import Final
@@ -25,6 +26,7 @@ _VALUE_ATTRIBUTE: Final = re.compile(
     r"aria-(?:checked|pressed|selected)|data-(?:value|filter|facet|refine)"
 )
 _TOGGLE_ATTRIBUTE: Final = re.compile(r"aria-(?:expanded|haspopup)|data-(?:bs-)?toggle")
+_HEADS_TRIED: Final = 12  # of one place. The first sections may be empty, or hold a slider.
 _NEVER_WIDGETS: Final = frozenset("body html form main select img svg iframe script".split())
 
 
@@ -53,6 +55,7 @@ def widgets_of(tree: LexborHTMLParser, outline: Outline, targets: Targets) -> li
     widgets = _unnested(found)
     outline.number([widget.element for widget in widgets])
     _mark_options(widgets)
+    _mark_heads(widgets)
     outline.count_options([widget.element for widget in _distinct(widgets)])
     return widgets
 
@@ -136,7 +139,45 @@ def _mark_options(widgets: list[Widget]) -> None:
             pair[0].is_option = pair[1].is_option = True
 
 
+def _mark_heads(widgets: list[Widget]) -> None:
+    """Controls with no target are titles, if each begins a section and options fill the rest."""
+    places: dict[str, list[Widget]] = defaultdict(list)
+    for widget in widgets:
+        if widget.url is None and _may_be_a_head(widget):
+            places[widget.element.place].append(widget)
+    for members in places.values():
+        if any(_heads_options(member, widgets) for member in members[:_HEADS_TRIED]):
+            for member in members:
+                member.is_option = False
+                for outer in member.element.lineage():
+                    outer.has_head = True
+
+
+def _may_be_a_head(widget: Widget) -> bool:
+    """Style sheets open and close a section by a box that sends nothing."""
+    attributes = widget.element.attributes
+    if widget.kind is Kind.BOX:
+        return "name" not in attributes and "value" not in attributes
+    return widget.kind is Kind.BUTTON and not any(map(_VALUE_ATTRIBUTE.match, attributes))
+
+
+def _heads_options(widget: Widget, widgets: list[Widget]) -> bool:
+    head = widget.element
+    section = next((outer for outer in head.lineage() if outer.last > head.last), None)
+    if section is None or section.first < head.first:
+        return False
+    rest = widgets[head.last + 1 : section.last + 1]
+    places = Counter(other.element.place for other in rest if other.is_option)
+    if any(flattened(other.element.place) == flattened(head.place) for other in rest):
+        return False  # a value with narrower values under it, or the first of a row
+    return any(
+        count > 1 or " > li" in place[len(section.place) :] for place, count in places.items()
+    )
+
+
 def opens_a_panel(element: Element) -> bool:
+    if element.has_head:
+        return True
     toggles = (v for k, v in element.attributes.items() if _TOGGLE_ATTRIBUTE.match(k))
     if any(value != "tooltip" for value in toggles):
         return True

@@ -25,6 +25,7 @@ MORE = any_of(
     r"(?:\+ ?)?(?:(?:load|show|see|view) )?(?:\d+ )?more\b.*|mehr\b.*|weitere\b.*|meer\b.*"
     r"|(?:voir|afficher|charger) plus.*|plus|(?:ver|cargar|mostrar|carregar) m[áa]i?s.*|más"
     r"|(?:mostra|carica) (?:altr[io]|di più).*|(?:toon|laad) meer.*|visa fler.*|pokaż więcej"
+    r"|daha fazla.*|vis (?:flere|mere?)|zobrazit (?:více|další)"
     r"|показать (?:ещ[её]|больше)|もっと見る|(?:加载|查看)?更多\W*"
 )
 PAGE_NUMBER = any_of(
@@ -47,16 +48,31 @@ BUTTON = any_of(
 UNDOES = any_of(
     r"(?:clear|reset|remove|exclude|hide|cancel|close|apply|back|zurücksetzen|entfernen|effacer"
     r"|réinitialiser|exclure|borrar|quitar|excluir|limpar)\b.*|.*\b(?:ausschlie(?:ß|ss)en|entfernen)"
-    r"|(?:(?:show|see|view) )?(?:less|fewer)\b.*|go|ok|done|submit"
+    r"|(?:(?:show|see|view) )?(?:less|fewer)\b(?! than).*|(?:\w+ )?(?:menos|moins|meno|weniger)"
+    r"|weniger anzeigen|(?:add to )?compare|vergleichen|compar[ae]r|go|ok|done|submit"
     r"|\([-–x]\) .*|[×✕✖✗⊗].*|.*[×✕✖✗⊗]"
 )
 SORTING = any_of(
-    r"(?:sort(?:ed|ing)?|order(?:ed)? by|ordering"
-    r"|sortier\w*|trier|ordenar|ordina|sorteer|sorteren|sortuj|сортиров\w*)\b.*"
+    r"(?:sort(?:ed|ing)?|order(?:ed)? by|sortier\w*|trier|tri par|ordenar|ordina\w*|sorte[er]+[an]?"
+    r"|sortuj|sortowanie|s[ıi]rala\w*|řadit|rendezés|сортиров\w*|並び替え|排序)\b.*|ordering"
     r"|.*(?:low\W+(?:to )?high|high\W+(?:to )?low|ascending|descending|(?:newest|oldest) first)\W*"
-    r"|relevance|best match"
+    r"|relevance|best match|.*\b(?:a ?(?:-|to) ?z|z ?(?:-|to) ?a)\)?"
 )
 VIEW = any_of(r"(?:grid|list|table|gallery|tiles?|compact)(?: view)?")
+# Each may be a value too, but a list of them is one of orders.
+ORDER = any_of(
+    r"(?:low|high)est|\b(?:asc|desc)(?:end\w+)?\b|steigend|croissant|cre[sc]+[ei]+nte|m[ae][nyi]or|artan|azalan|lopend"
+    r"|rosnąco|malejąco|cheap|newest|oldest|latest|popular|relevan|pertinen|best.?sell|featured"
+    r"|recommended|default|alfab|alphab|^(?:name|price|date|position|rating)$"
+)
+SORT_FIELD = any_of(r"(?:.*[\W_])?(?:sort|order_?by|ordering|tri$|orden|siralama).*|order")
+BOUND = any_of(r"m[ií]n\w*\.?|m[aá]x\w*\.?|from|to|von|bis|(?:no|any) m(?:in|ax)\w*")
+RADIUS = any_of(r"(?:within )?\+? ?\d+ ?(?:km|mi|miles?)(?: [^\W\d]+)?")
+DESTINATION_FIELD = any_of(r"ship|deliver|locale|currenc")
+UNIT = any_of(
+    r"[cmk]?m|in|inch(?:es)?|ft|feet|[mk]?g|grams?|oz|lbs?|[cm]?l|[kmgt]b|[kmg]?hz|k?w|v|mah"
+    r"|packs?|pcs|pieces|years?|months?|days?|hours?"
+)
 LOCALE = any_of(
     r"(?:ar|bg|cs|da|de|el|en|es|et|fi|fr|he|hr|hu|it|ja|ko|lt|lv|nb|nl|no|pl|pt|ro|ru|sk|sl|sv|tr"
     r"|uk|zh)(?:[-_][a-z]{2,4})?"
@@ -115,6 +131,16 @@ INDEX = any_of(
     f"|{CONTENTS.pattern}"
 )
 BYLINE = any_of(r"(?:posted|filed|published|written)\b.*")
+FILTER_BY = any_of(r"(?:filter|shop|refine|narrow|browse) by:?")
+CATEGORIES = any_of(r"[ck]at[eé]g[oó]r|категор|カテゴリ|分类|departments?$")
+# What a button says that opens, sends or closes a panel of filters.
+PANEL_BUTTON = any_of(r"(?:\w+ )?f[iİı]lt(?:er|r)\w*(?: \w+)?|.*\b(?:r[eé]sult|ergebnis)\w*.*")
+# Texts that stand between a title and its list.
+NO_TITLE = any_of(
+    rf"(?!(?:more|weitere) (?:filter|option|categor|kategor))(?:{MORE.pattern})"
+    r"|(?:see|show|view) (?:all|less|fewer)\b.*|(?:clear|reset) .+|(?:find an?|search(?! by)) .+"
+    r"|clear|reset|apply|\d+ selected|zurücksetzen|réinitialiser|effacer|temizle|すべて.*|.*\{\{.*"
+)
 # Titles that introduce a menu or all the filters, and so name no attribute.
 NO_NAME = any_of(
     r"(?:\w+ )?(?:menu|navigation|nav|sidebar|breadcrumbs?|links)|main|primary|footer|header|go"

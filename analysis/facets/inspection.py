@@ -74,7 +74,10 @@ def _may_be_results(cards: CardList) -> bool:
 
 
 def _are_kin(cards: CardList, other: CardList) -> bool:
-    return cards.priced == other.priced and akin(cards.place, other.place)
+    """Sections of the results have one place. Under one title, their places may differ a little."""
+    is_near = cards.title == other.title and akin(cards.place, other.place)
+    is_alike = cards.priced == other.priced and not other.secondary
+    return is_alike and (is_near or cards.place == other.place)
 
 
 def _weight(lists: list[CardList]) -> float:

@@ -69,7 +69,9 @@ def _tidied(run: Run, own: Query) -> list[Control]:
     controls: dict[object, Control] = {}
     for control in run.controls:
         if not (control.urls and _leads_nowhere(control, own, run.zone)):
-            key = query_of(control.url) if control.url else control.label
+            query = query_of(control.url) if control.url else own
+            # Orders and page sizes all have the page's own query.
+            key = query if query != own else control.url or control.label
             if key not in controls or not controls[key].text:
                 controls[key] = control
     labels = Counter(control.label for control in controls.values())

@@ -44,7 +44,7 @@ class _Page:
             return Role.TAGS
         if run.of_cards:
             return Role.CARDS
-        if sets_page_size(run, self.url):
+        if sets_page_size(run, self.url) and not self._is_a_bound(run):
             return Role.PAGE_SIZE
         if self._sorts(run):
             return Role.SORTING

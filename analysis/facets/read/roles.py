@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Final
 
-from linkcrawl.analysis.facets.queries import Query, query_of
+from linkcrawl.analysis.facets.queries import query_of
 from linkcrawl.analysis.facets.read import words
 from linkcrawl.analysis.facets.read.outline import Zone
 from linkcrawl.analysis.facets.read.page_sizes import sets_page_size
@@ -16,6 +16,7 @@ from linkcrawl.analysis.facets.read.view import Control, How, Role
 
 _AMOUNT: Final = re.compile(r"\W{0,2}\d[\d.,' ]*[^\d]{0,10}")
 _IN_PROSE: Final = re.compile(r" > p\b")
+_MOST_LAYOUTS: Final = 4
 _COUNTRIES: Final = 50  # options, from which a menu about shipping is one of all the countries
 _LONG_ROW: Final = 4  # titled groups of like controls, which little else than a panel has
 _TOOLBAR_BUTTONS: Final = 3  # such as "Filter", "Sort" and "Map"
@@ -83,7 +84,7 @@ class _Page:
         )
         return bool(
             is_destination
-            or run.most(lambda control: _names_a_layout(control, self.own))
+            or _are_layouts(run)
             or run.most(lambda control: words.RADIUS.fullmatch(control.label))
             or self._is_a_bound(run)
         )
@@ -188,11 +189,22 @@ def _names_an_order(control: Control) -> bool:
     return words.ORDER.search(control.label) is not None
 
 
-def _names_a_layout(control: Control, own: Query) -> bool:
-    """In any language, the URL of a layout mostly spells it in English."""
-    added = query_of(control.url).tokens - own.tokens if control.url else ()
-    said = [value for _, value in added] if len(added) == 1 else []
-    return any(map(words.VIEW.fullmatch, (control.label, *said)))
+def _are_layouts(run: Run) -> bool:
+    """In any language, the URLs of layouts mostly spell them in English, each its own."""
+
+    def layouts(control: Control) -> frozenset[str]:
+        tokens = query_of(control.url).tokens if control.url else ()
+        said = (control.label, *(value for _, value in tokens))
+        return frozenset(filter(words.VIEW.fullmatch, said))
+
+    if len(run.controls) > _MOST_LAYOUTS:
+        return False
+    distinct = set(map(layouts, run.controls)) - {frozenset()}
+    return len(distinct) > 1 or (len(run.controls) == 1 and run.most(_is_called_a_layout))
+
+
+def _is_called_a_layout(control: Control) -> bool:
+    return words.VIEW.fullmatch(control.label) is not None
 
 
 def _is_an_amount(control: Control) -> bool:

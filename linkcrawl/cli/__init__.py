@@ -5,6 +5,8 @@ A command's module imports its job inside the function, so that `--help` stays q
 
 from __future__ import annotations
 
+import atexit
+import gc
 from importlib import import_module
 from typing import Any
 
@@ -73,3 +75,5 @@ def main() -> None:
     See both at work on bundled practice sites:
       linkcrawl demo
     """
+    # Python's last collections would spend a third of a second on what the system frees anyway.
+    atexit.register(gc.freeze)

@@ -96,7 +96,7 @@ def _name(subject: Subject) -> str:
 
 
 def _template_of(reader: Reader, urls: Sequence[str]) -> Template:
-    pages = [page for page in reader.get(urls, body=True).values() if page and _is_read(page)]
+    pages = [page for page in reader.get(urls, body=True).values() if page and is_read(page)]
     lines = [Counter(page.text.casefold().split("\n")) for page in pages]
     for others in lines[1:]:
         lines[0] &= others
@@ -113,7 +113,7 @@ def _read_part(
 
 
 def _record(page: Page | None, subject: Subject, template: Template) -> ItemRecord | None:
-    if page is None or not _is_read(page):
+    if page is None or not is_read(page):
         return None
     product = product_of(page, Known(subject.name, subject.price, template.texts)) or Product()
     lines = Counter(page.text.casefold().split("\n")) - template.lines
@@ -123,7 +123,7 @@ def _record(page: Page | None, subject: Subject, template: Template) -> ItemReco
     )
 
 
-def _is_read(page: Page) -> bool:
+def is_read(page: Page) -> bool:
     is_check = is_blank(page) and not (page.data or page.heading)
     return page.status == HTTPStatus.OK and bool(page.text or page.data) and not is_check
 

@@ -90,7 +90,8 @@ class Refresh:
     def _vouches(self, stamp: Stamp, page: Page) -> bool:
         can_ask = not CONDITIONS.keys().isdisjoint(page.validators)
         has_signs = bool(stamp.lastmod or (stamp.listed and not can_ask))
-        return has_signs and page.fetched_at >= self._oldest and not self._counts[CHANGED_UNSEEN]
+        is_trusted = page.fetched_at >= self._oldest and not self._counts[CHANGED_UNSEEN]
+        return has_signs and is_trusted and _shows_anything(page)
 
     def _with_stamp(self, stamp: Stamp) -> Page | None:
         url = self._asked.get(hash(stamp.signs))
@@ -114,9 +115,16 @@ def crawl_to_refresh(store: Store, crawl: Crawl) -> Crawl | None:
     return max(earlier, key=lambda each: (each.sound, each.id), default=None)
 
 
+def _shows_anything(page: Page) -> bool:
+    """An empty reply or a browser check must not stand in for the item, night after night."""
+    # Imported late, so that other crawls start without the analysis.
+    from linkcrawl.analysis.facets.item_records import is_read
+
+    return is_read(page)
+
+
 def _record(page: Page) -> object:
     """What a page says of its item. Its other text, such as related items, differs each time."""
-    # Imported late, so that other crawls start without the analysis.
     from linkcrawl.analysis.facets.item_records import product_of
 
     product = product_of(page)

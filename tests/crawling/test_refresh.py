@@ -24,6 +24,7 @@ class Hats:
         self.skus = {n: f"H-{n}" for n in range(HATS)}
         self.dates = dict.fromkeys(range(HATS), "2026-01-01")
         self.badges = {}
+        self.checked = set()  # hats whose page is a browser check
         self.barred = "/nothing"
         self.sitemap, self.etags, self.moved = sitemap, etags, moved
         self.sent, self.asked = set(), set()
@@ -55,6 +56,8 @@ class Hats:
         if self.etags and held == tag:
             return Response(b"", 304, {})
         self.sent.add(n)
+        if n in self.checked:
+            return Response.html("<p>Checking your browser")
         markup = (
             f'<a href="/">Hats</a><div itemscope itemtype="https://schema.org/Product">'
             f'<h1 itemprop="name">Hat no. {n}</h1><p class="price">${self.prices[n]}.00</p>'
@@ -127,6 +130,13 @@ def test_an_old_copy_is_not_reused(db):
     settings = {"LINKCRAWL_REFRESH_DAYS": 0}
     refreshed(db, hats, lambda: hats.skus.update({QUIET: "H-NEW"}), settings=settings)
     assert len(hats.sent) == HATS
+
+
+def test_a_browser_check_in_place_of_a_page_is_not_reused(db):
+    hats = Hats()
+    hats.checked.add(QUIET)
+    refreshed(db, hats, hats.checked.clear)
+    assert QUIET in hats.sent and len(hats.sent) <= SPARE + 1
 
 
 def test_robots_txt_holds_for_a_copy_too(db):

@@ -100,3 +100,12 @@ def test_neither_a_tagline_nor_a_hash_sign_is_part_of_a_tag(tmp_path):
     side += '<a href="/tag/wool">#wool</a> <a href="/tag/felt">#felt</a></p></article>'
     pages = two_listings(side, "/tag/wool", "/tag/felt")
     assert set(found(tmp_path, pages)) == {("Tag", "wool"), ("Tag", "felt")}
+
+
+def test_a_title_that_names_the_site_names_the_attribute_without_it(tmp_path):
+    links = '<a href="/?b=1">One</a> <a href="/?b=2">Two</a>'
+    side = f"<title>Hatters</title><aside><h3>Brands at Hatters</h3>{links}</aside>"
+    assert set(found(tmp_path, two_listings(side, "/?b=1", "/?b=2"))) == {
+        ("Brands", "One"),
+        ("Brands", "Two"),
+    }

@@ -76,7 +76,7 @@ def _trust(name: Name) -> tuple[Source, bool]:
 
 
 def _name(route: Route, listing: Listing, tree: Tree, taken: set[str]) -> Name:
-    title = tidy_name(_less_operator(route))
+    title = tidy_name(_less_owner(_less_operator(route), taken))
     if title.casefold() in taken and not route.filters:
         title = ""  # the parent category
     namespace, colon, _ = route.query.segments[-1].partition(":")
@@ -150,3 +150,10 @@ def _less_operator(route: Route) -> str:
     match = re.fullmatch(r"(.*\S) ?\((\w+)\)", title)
     spelled = match and any(f"__{match[2]}" in name for name, _ in route.added)
     return match[1] if match and spelled else title
+
+
+def _less_owner(title: str, taken: set[str]) -> str:
+    """A title may say whose list it is, as "Brands for Men" does."""
+    match = re.fullmatch(r"(\S+) \w{2,3} (.+)", title)
+    is_owned = match and words.INDEX.fullmatch(match[1]) and match[2].casefold() in taken
+    return match[1] if match and is_owned else title

@@ -41,7 +41,7 @@ def _lists(page: Page, links: list[Link]) -> list[CardList]:
         key[:2] for key in {(k.target, k.place.path, k.card) for k in links if k.card}
     )
     pictured = {link.target for link in links if link.place.flags & Flag.IMAGE}
-    by_place: dict[object, dict[str, Link]] = defaultdict(dict)
+    by_place: dict[object, dict[object, Link]] = defaultdict(dict)
     firsts: dict[tuple[str, ...], Link] = {}
     for link in links:
         usable = not (link.place.flags & (Flag.FORM | Flag.SCRIPTED) or _zone(link) & Zone.CHROME)
@@ -49,7 +49,7 @@ def _lists(page: Page, links: list[Link]) -> list[CardList]:
             first = firsts.setdefault(link.card, link) if link.card else link
             beside = first.place.path == link.place.path and first.target != link.target
             column = beside and url_kind(first.target) != url_kind(link.target)
-            by_place[link.place.path, column].setdefault(link.target, link)
+            by_place[link.place.path, column].setdefault((link.target, link.place.heading), link)
     runs = sorted(
         by_place.values(), key=lambda run: -sum(bool(k.anchor.label) for k in run.values())
     )
@@ -157,10 +157,11 @@ def _zone(link: Link) -> int:
 
 @lru_cache(maxsize=4096)
 def _zone_at(path: str) -> int:
-    zone = 0
+    zone, own = 0, 0  # `own` are the zones that a post or a box has for itself
     for depth, step in enumerate(path.split("/")):
         tag, _, name = step.partition(".")
-        zone |= step_of(tag, name, "", "").zone & ~(Zone.CHROME if depth >= _CHROME_DEPTH else 0)
+        own |= Zone.CHROME if depth >= _CHROME_DEPTH or tag == "article" else 0
+        zone |= step_of(tag, name, "", "").zone & ~own
     return zone
 
 

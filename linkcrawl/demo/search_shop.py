@@ -34,6 +34,7 @@ class Habits:
     pager: Literal["numbers", "more", "scroll"] = "numbers"
     panel: Literal["open", "accordion", "dropdown", "shadow", "select"] = "accordion"
     counts: bool = True
+    cap: int | None = None  # the most results that the service gives of one search
 
 
 class SearchShop:
@@ -100,12 +101,13 @@ class SearchShop:
             return Response(b"{}", 403)
         asked = json.loads(request.body or parameters["ask"])
         found = [x for x in self._items if set(asked["where"]) <= set(self._codes(x))]
+        total, found = len(found), found[: self._habits.cap]
         first = int(asked.get("after", "item-0")[5:]) + asked.get("page", 0) * PAGE_SIZE
         hits, end = found[first : first + PAGE_SIZE], first + PAGE_SIZE
         reply: dict[str, Any] = {"hits": hits, "next": f"item-{end}" if found[end:] else None}
         if self._habits.data == "fragment":
             reply["hits"] = "".join(map(_card, hits))
-        reply |= {"total": len(found)} if self._habits.counts else {}
+        reply |= {"total": total} if self._habits.counts else {}
         headers = {"content-type": "application/json", "access-control-allow-origin": "*"}
         return Response(json.dumps({"data": reply}).encode(), headers=headers)
 

@@ -198,6 +198,10 @@ def test_keys_are_withheld_wherever_they_stand_and_only_this_run_can_restore_the
     ("body", "signs"),
     [
         ('<div id="facets"></div><div id="hits">Loading</div>', Signs(True, True, True)),
+        ("<label><input type=checkbox> Red</label>" * 3, Signs(True, filters=True)),
+        ("<button aria-expanded=false>Colour</button>" * 3, Signs(True, filters=True)),
+        (r'<script>add("{\"hasNextPage\":true}")</script>', Signs(True, endless=True)),
+        ('<script>state = {"filters":[], "facets":[{}]}</script>', Signs(True, filters=True)),
         ("<button>Show filters</button>", Signs(True, filters=True)),
         ('<header><div id="search-results"></div></header><p class="filters">', Signs(True)),
         ('<ul class="filters"><li><a href="?c=red">Red</a></ul>', Signs(True)),
@@ -206,4 +210,4 @@ def test_keys_are_withheld_wherever_they_stand_and_only_this_run_can_restore_the
 )
 def test_signs_that_a_script_has_more_to_show(body, signs):
     assert signs_of(f'<body>{body}<script src="a.js"></script>') == signs
-    assert signs_of(f"<body>{body}") == Signs()
+    assert signs_of(f"<body>{body.replace('script', 'p')}") == Signs()

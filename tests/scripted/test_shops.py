@@ -51,7 +51,7 @@ def presses(path):
     "habits",
     [
         Habits("cursor", "scroll", "dropdown", counts=False),
-        Habits("fragment", "more", "shadow"),
+        Habits("fragment", "more", "shadow", cap=16),
         Habits("local", "more", "select", counts=False),
     ],
     ids=lambda habits: f"{habits.data}-{habits.pager}-{habits.panel}",

@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 from http import HTTPStatus
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Final, Self
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -22,6 +22,10 @@ from linkcrawl.crawling.run import run_of
 
 if TYPE_CHECKING:
     from linkcrawl.crawling.rendering.presser import Presser
+
+_STARTED: Final = (
+    "Scripts seem to drive the site, so a browser was started. --render none starts none."
+)
 
 
 class Performer:
@@ -93,4 +97,5 @@ class Performer:
                     run_of(self._crawler).remark(str(error))
                     raise FetchError(NO_BROWSER) from None
                 self._presser = presser
+                run_of(self._crawler).remark(_STARTED)
         return self._presser

@@ -47,6 +47,7 @@ class Traffic(ABC):
         if request["method"] == "OPTIONS" and "access-control-request-method" in headers:
             return _preflight_allowed(url, headers)
         is_needed = kind in _NEEDED and url.startswith(("http://", "https://"))
+        is_needed &= not _is_prefetch(headers)
         self._requests += is_needed
         if kind == "Document":
             answering = self._navigate(paused)
@@ -142,6 +143,12 @@ async def give_cookies(context: BrowserContext, url: str, cookies: Mapping[str, 
     for name, value in cookies.items():
         with suppress(PlaywrightError):  # Chromium refuses some, as it would from the site.
             await context.add_cookies([{"name": name, "value": value, "url": origin(url)}])
+
+
+def _is_prefetch(headers: Mapping[str, str]) -> bool:
+    """A page may fetch all that it links to, in case a visitor goes there."""
+    purposes = (value for name, value in headers.items() if name.endswith("purpose"))
+    return any("prefetch" in text for text in (*headers, *purposes))
 
 
 def _fulfilment(response: Response) -> dict[str, Any]:

@@ -17,7 +17,7 @@ from linkcrawl.crawling.rendering.resources import Resources
 from linkcrawl.crawling.rendering.secrets import Secrets
 from linkcrawl.extract.decoding import to_utf8
 
-_REMEMBERED: Final = 64  # replies, which the next loading of the same page asks for again
+_REMEMBERED: Final = 128  # replies, which the next loading of the same page asks for again
 _TEXT: Final = re.compile(r"^$|text|json|xml|script")
 
 

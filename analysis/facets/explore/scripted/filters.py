@@ -34,11 +34,16 @@ class Filters:
         level, title = len(spot.choices), spot.choices[-1].title
         return (level, title) in self._reveals or self._trees.get(title) == spot.parent
 
-    def note(self, spot: Spot, pressed: Pressed, *, links: bool) -> Panel:
+    def note(self, spot: Spot, pressed: Pressed, *, links: bool, repeats: bool = False) -> None:
+        """With `repeats`, the filters that were on offer before the last choice are so again."""
         parent = self.panels.get(spot.parent) if spot.choices else None
         groups = new_groups(pressed.screen, spot, parent, links=links)
+        if repeats:
+            taken = {choice.title for choice in spot.choices} | {group.title for group in groups}
+            others = new_groups(pressed.screen, spot, None, links=links)
+            groups += [group for group in others if group.title not in taken]
         groups = groups if len(spot.choices) < _MAX_CHOICES else []
-        return self.panels.setdefault(spot, Panel(spot, pressed, parent, groups))
+        self.panels[spot] = Panel(spot, pressed, parent, groups)
 
     def sort_out(self, panel: Panel) -> Plan[None]:
         """Try the groups of a kind that has not been tried, and keep those that are filters."""

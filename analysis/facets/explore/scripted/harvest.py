@@ -72,6 +72,13 @@ class Harvester:
                 return crop
         return self._as_pressed(view, cards)
 
+    def is_capped(self, crop: Crop) -> bool:
+        """Whether its pages ended, with no fault, well short of its total."""
+        total = self._total(crop.numbers, len(crop.cards))
+        return bool(
+            crop.cards and total and len(crop.cards) < (1 - DRIFT) * total and not crop.fault
+        )
+
     def source_of(self, pressed: Pressed) -> Plan[tuple[Channel, Leaf] | None]:
         """The channel and request by which a press's first results can be had."""
         for channel, leaves in (yield from self._explanations(pressed)):

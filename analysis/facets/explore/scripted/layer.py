@@ -102,14 +102,16 @@ class Scripts:
         results = self.drawing.results_on(view) if action.detail is Detail.ALL else None
         is_drawn, url = view is drawn, action.url if view is drawn else view.url
         if results is None or action.again:
-            return replace(view, url=url)
+            groups = drawn.groups if drawn and drawn.loaded else view.groups
+            return replace(view, url=url, groups=groups)
         shown = results_in(drawn, results.place) if drawn else None
         place = (shown or results).place
         press = Press(action.url, unfolds=True, routes=self._need.has_routes, place=place)
         if isinstance(drawn, Screen) and shown:
             self._filters.note(spot, Pressed(press, drawn, shown.cards), links=is_drawn)
             self._results[spot.page] = results
-        if is_drawn or (self._need.turns_pages and view.pager.next is None):
+        may_turn = self._need.turns_pages or not self._need.has_plain_pages
+        if is_drawn or (may_turn and view.pager.next is None):
             view = self._whole(spot, view, results, (yield from self._harvester.whole(press, view)))
         elif drawn is None:
             return view
@@ -151,10 +153,19 @@ class Scripts:
             if press.unfolds and (cards := cards_at(screen, press.place)):
                 self._filters.note(spot, Pressed(press, screen, cards), links=False)
             crop = yield from self._harvester.whole(press, screen)
+        if self._harvester.is_capped(crop) and not action.again:
+            yield from self._offer_all(spot, panel)
         template = self._views[Spot(spot.page)].template
         view = PageView(action.url, template=template, says_empty=not crop.cards)
         view = self._whole(spot, view, self._results[spot.page], crop)
         return view if action.again else self._views.setdefault(spot, view)
+
+    def _offer_all(self, spot: Spot, panel: Panel) -> Plan[None]:
+        """A search service may give only so many results. Other filters can divide the rest."""
+        press = panel.pressed.press.choosing(spot.choices, unfolds=True)
+        screen = yield from ask(press)
+        if isinstance(screen, Screen) and (cards := cards_at(screen, press.place)):
+            self._filters.note(spot, Pressed(press, screen, cards), links=True, repeats=True)
 
     def _press(self, spot: Spot, panel: Panel, again: int) -> Plan[tuple[Press, PageView]]:
         """A page may be slow once, so a press that fails is made a second time."""

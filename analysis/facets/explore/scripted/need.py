@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Final
 
 from linkcrawl.analysis.facets.explore.crawl import Exploration
-from linkcrawl.analysis.facets.explore.ledger import Listing
+from linkcrawl.analysis.facets.explore.ledger import Ledger, Listing
 from linkcrawl.analysis.facets.explore.observation import State
 from linkcrawl.analysis.facets.plan import Detail, Open, Plan, Press, ask
 from linkcrawl.analysis.facets.profile.site import SiteProfile
@@ -28,6 +28,7 @@ class Need:
     """What a site's scripts were seen to do."""
 
     plain_titles: set[str]  # of the filters that work without a browser
+    has_plain_pages: bool = False  # its pager works without one too
     is_shell: bool = False  # its server sends no content at all
     has_routes: bool = False  # its `#/` routes are pages of their own
     draws_results: bool = False
@@ -43,6 +44,7 @@ def need_of(found: Exploration, *, presses: bool) -> Plan[Need]:
     """If a browser is wanted and none answers, `found` is told so."""
     ledger = found.ledger
     need = Need({key.title for key in ledger.proven if key.role is Role.FILTER} - {""})
+    need.has_plain_pages = _has_pages(ledger)
     need.is_shell = any(page.loaded and page.is_blank for page in found.starts)
     unworked = [miss.source.url for miss in ledger.misses if miss.group not in ledger.proven]
     unturned = [listing.url for listing in ledger.distinct() if _is_unturned(listing)]
@@ -55,7 +57,7 @@ def need_of(found: Exploration, *, presses: bool) -> Plan[Need]:
             found.unseen = url, drawn.reason
             break
         need.applies_filters, need.turns_pages = bool(unworked), bool(unturned) or need.turns_pages
-        yield from _compare(need, look, drawn, suspects.get(url, Signs()))
+        yield from _compare(found, need, look, drawn, suspects.get(url, Signs()))
     return need
 
 
@@ -82,19 +84,31 @@ def has_new_results(plain: PageView, drawn: PageView) -> bool:
     return new >= min(_LEAST_GAIN, len(results.cards))
 
 
-def _compare(need: Need, look: Press, drawn: PageView, signs: Signs) -> Plan[None]:
+def _compare(
+    found: Exploration, need: Need, look: Press, drawn: PageView, signs: Signs
+) -> Plan[None]:
     plain = yield from ask(Open(look.url))
-    gains_links = plain.is_blank and not drawn.is_blank
+    new_links = {url for url in _links(drawn) - _links(plain) if url in found.profile.scope}
+    gains_links = plain.is_blank > drawn.is_blank or (
+        len(new_links) >= _LEAST_GAIN and not found.ledger.proven
+    )
     need.draws_results |= gains_links or has_new_results(plain, drawn)
     sent = {control.label for group in plain.groups for control in group.controls}
     need.draws_filters |= any(
-        control.label not in sent or (signs.filters and control.how is How.SCRIPT)
+        control.label not in sent or (signs.filters and control.how is not How.LINK)
         for group in filters_of(drawn, links=True)
         for control in group.controls
     )
-    links = (control.url or "" for group in drawn.groups for control in group.controls)
-    need.draws_filters |= any("#" in url for url in links)
+    need.draws_filters |= any("#" in url for url in new_links)
     need.turns_pages |= signs.endless
+
+
+def _has_pages(ledger: Ledger) -> bool:
+    return any(listing.observation.pages > 1 for listing in ledger.distinct())
+
+
+def _links(view: PageView) -> set[str]:
+    return {control.url for group in view.groups for control in group.controls if control.url}
 
 
 def _is_unturned(listing: Listing) -> bool:
@@ -108,7 +122,7 @@ def _suspects(found: Exploration) -> Plan[dict[str, Signs]]:
     """Pages whose markup suggests that a script has more to show."""
     ledger, suspects = found.ledger, {}
     has_filters = any(key.role is Role.FILTER for key in ledger.proven)
-    has_pages = any(listing.observation.pages > 1 for listing in ledger.distinct())
+    has_pages = _has_pages(ledger)
     if has_filters and has_pages:
         return {}
     for url, has_results in list(_likely_pages(found))[:_MAX_READ]:

@@ -60,8 +60,8 @@ class Panel:
             return control._replace(how=How.PRESS, urls=(url,), parent=parent, handle="")
 
         return [
-            Group(title, place, Role.FILTER, tuple(pressable(title, c) for c in controls))
-            for title, place, _, controls in self.groups
+            g._replace(role=Role.FILTER, controls=tuple(pressable(g.title, c) for c in g.controls))
+            for g in self.groups
         ]
 
     @cached_property

@@ -11,7 +11,7 @@ from enum import Enum, auto
 from typing import NamedTuple, TypeAlias, TypeVar
 
 from linkcrawl.analysis.facets.read.scripted.fields import Request
-from linkcrawl.analysis.facets.read.view import PageView, Subject
+from linkcrawl.analysis.facets.read.view import Control, Group, PageView, Subject
 from linkcrawl.pipelines.items import Stamp
 
 Result = TypeVar("Result")
@@ -64,6 +64,11 @@ class Choice(NamedTuple):
 
     title: str
     label: str
+    twin: int = 0  # how many values before it have the same label
+
+    @classmethod
+    def of(cls, group: Group, control: Control) -> Choice:
+        return cls(group.title, control.label, control.twin)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 
 import click
@@ -30,11 +31,13 @@ from linkcrawl.pipelines.errors import InputError
     show_envvar=True,
     help="The store: an SQLite file, or an SQLAlchemy URL. Default: demo.db in the folder.",
 )
-def command(folder: Path, store: str | None) -> None:
+@click.option("--no-browser", is_flag=True, help="Leave out the shop that needs a browser.")
+def command(folder: Path, store: str | None, no_browser: bool) -> None:
     """Serve a shop, a department and a film site on this machine, crawl them, and run both jobs.
 
     The sites are generated, so their right answers are known, and each result is scored against
-    them. Nothing is requested from any other machine.
+    them. Nothing is requested from any other machine. With the browser extra installed, a shop
+    that a script drives is crawled too.
 
     \b
     Examples:
@@ -61,6 +64,8 @@ def command(folder: Path, store: str | None) -> None:
             tour.map_site, name="films", site=FilmSite()
         ),
     }
+    if not no_browser and find_spec("scrapy_playwright"):
+        visits["A shop of buttons: what do they know?"] = tour.work_scripted_shop
     stops = []
     for question, visit in visits.items():
         click.secho(question, bold=True)

@@ -14,6 +14,7 @@ from linkcrawl.api.store import Store
 from linkcrawl.crawling import CrawlOptions, CrawlSummary
 from linkcrawl.demo.fixed_site import FixedSite
 from linkcrawl.demo.price_list import price_list
+from linkcrawl.demo.search_shop import SearchShop
 from linkcrawl.demo.server import serve
 from linkcrawl.demo.shop import Hazard, Shop, ShopOptions
 from linkcrawl.output import write_rows
@@ -64,6 +65,23 @@ def find_shop_attributes(store: Store, folder: Path) -> Stop:
         *_fill_in_price_list(store, folder, crawl.crawl_id, shop.static_truth(base), base),
     ]
     return Stop(crawl.crawl_id, truth_file, lines)
+
+
+def work_scripted_shop(store: Store, folder: Path) -> Stop:
+    """Its HTML has no item and no filter, and its search service runs on another port."""
+    shop = SearchShop()
+    with serve(shop) as base, serve(shop) as shop.service:
+        crawl = _crawl(store, "facets", base + shop.start_path)
+    found = store.attributes(crawl.crawl_id)
+    found.write(folder / "scripted.csv")
+    truth, truth_file = shop.truth(base), folder / "scripted-truth.csv"
+    write_rows(dict.fromkeys(("url", "attribute", "value"), str), truth, truth_file)
+    score = attributes.score(truth, attributes.from_listings(found.rows))
+    lines = [
+        f"{found}, from {counted(crawl.requests, 'request')}.",
+        f"Precision {score.precision:.1%}, recall {score.recall:.1%}.",
+    ]
+    return Stop(crawl.crawl_id, truth_file, lines if found.rows else found.notes[:1])
 
 
 def _fill_in_price_list(

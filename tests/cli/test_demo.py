@@ -11,7 +11,8 @@ def test_the_demo_runs_both_jobs_and_prints_what_evaluate_measures(
     tmp_path: Path, monkeypatch: pytest.MonkeyPatch
 ) -> None:
     monkeypatch.chdir(tmp_path)
-    result = CliRunner().invoke(main, ["demo", "--store", "mine.db"], catch_exceptions=False)
+    arguments = ["demo", "--store", "mine.db", "--no-browser"]
+    result = CliRunner().invoke(main, arguments, catch_exceptions=False)
     assert result.exit_code == 0, result.output
     folder = tmp_path / "linkcrawl-demo"
     assert (folder / "report.html").as_uri() in result.stderr

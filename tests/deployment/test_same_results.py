@@ -85,7 +85,7 @@ def test_the_demo_gives_the_same_results_on_both_databases(
     tmp_path: Path, postgres_url: str
 ) -> None:
     def results(name: str, store: str) -> dict[str, str]:
-        arguments = ["demo", "--folder", str(tmp_path / name), "--store", store]
+        arguments = ["demo", "--no-browser", "--folder", str(tmp_path / name), "--store", store]
         assert CliRunner().invoke(main, arguments, catch_exceptions=False).exit_code == 0
         tables = (tmp_path / name).glob("*.csv")
         return {t.name: re.sub(r"127\.0\.0\.1:\d+", "site", t.read_text("utf-8")) for t in tables}

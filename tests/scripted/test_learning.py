@@ -69,7 +69,11 @@ def test_each_spot_has_a_url_and_a_query_of_its_own(seed):
     for _ in range(300):
         page = SHOP + dice.choice(["", "hats?sale=1", "#/hats"])
         spot = Spot(page, (Choice(dice.choice(["", "Size", "A/B'"]), words(dice).strip() or "x"),))
-        spot = spot.then(Choice(spot.choices[0].title, "S, M")) if dice.random() < 0.3 else spot
+        spot = (
+            spot.then(Choice(spot.choices[0].title, "S, M", dice.randrange(2)))
+            if dice.random() < 0.3
+            else spot
+        )
         assert spot_of(spot.url) == spot
         assert queries.setdefault(query_of(spot.url), spot) == spot
 

@@ -8,6 +8,7 @@ import pytest
 
 import linkcrawl
 from linkcrawl.crawling.rendering import performer
+from linkcrawl.demo import tour
 from linkcrawl.demo.search_shop import KEY, Habits, SearchShop
 from linkcrawl.demo.server import Response, serve
 from linkcrawl.demo.shop import ScriptedShop, Scripting, Shop, ShopOptions
@@ -163,3 +164,32 @@ def test_without_a_browser_the_result_is_incomplete_and_only_get_is_sent(tmp_pat
     assert not found.complete
     assert advice in found.notes[0]
     assert {request.method for request in site.requests} == {"GET"}
+
+
+TREE = """<h1>Coats</h1><aside class="filters"><h3>Range</h3><ul></ul></aside>
+<main><ul>{cards}</ul></main><script>
+for (const [name, kind] of [["Jackets", 0], ["Capes", 1], ["Jackets", 2]]) {{
+  const entry = document.querySelector("ul").appendChild(document.createElement("li"));
+  entry.innerHTML = `<label><input type=checkbox> ${{name}}</label>`;
+  entry.onchange = () => document.querySelectorAll("main li").forEach((card, n) => {{
+    card.style.display = n % 3 == kind ? "" : "none";
+  }});
+}}</script>"""
+
+
+@browser
+def test_hidden_cards_are_no_results_and_two_values_may_share_a_label(tmp_path):
+    cards = "".join(f'<li><h3><a href="/coat/{n}">Coat {n}</a></h3> $12.00</li>' for n in range(12))
+    item = '<h1>Coat</h1><p>$12.00</p><a href="/">All coats</a>'
+    with serve(Web({"/": TREE.format(cards=cards)}, item)) as base:
+        found = attributes(tmp_path / "s.db", base)
+    kinds = {(f"{base}/coat/{n}", "Range", "Capes" if n % 3 == 1 else "Jackets") for n in range(12)}
+    assert (values(found), found.complete) == (kinds, True)
+
+
+@browser
+def test_the_demo_works_its_scripted_shop(tmp_path):
+    with linkcrawl.Store(tmp_path / "s.db") as store:
+        assert (
+            tour.work_scripted_shop(store, tmp_path).lines[1] == "Precision 100.0%, recall 100.0%."
+        )

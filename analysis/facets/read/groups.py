@@ -71,7 +71,14 @@ def _tidied(run: Run, own: Query) -> list[Control]:
         if not (control.urls and _leads_nowhere(control, own, run.zone)):
             query = query_of(control.url) if control.url else own
             # Orders and page sizes all have the page's own query.
-            key = query if query != own else control.url or control.label
+            key: object = query if query != own else control.url or control.label
+            if (
+                control.handle
+                and not control.url
+                and key in controls
+                and key != next(reversed(controls))
+            ):
+                key = control.handle  # A tree may have "Jackets" on two branches.
             if key not in controls or not controls[key].text:
                 controls[key] = control
     labels = Counter(control.label for control in controls.values())

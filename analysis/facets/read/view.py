@@ -82,6 +82,7 @@ class Control(NamedTuple):
     unseen: bool = False  # it shows no text: an icon, a picture or a swatch
     rel: str = ""
     handle: str = ""  # by which a browser finds it, on a page that the browser has drawn
+    twin: int = 0  # how many controls before it in its group have its label
 
     @property
     def url(self) -> str | None:

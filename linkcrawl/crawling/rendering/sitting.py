@@ -111,7 +111,10 @@ class Sitting:
         # A group's title may depend on what is unfolded around it.
         titled = [group for group in groups if group.title == choice.title]
         controls = [
-            c for group in titled or groups for c in group.controls if c.label == choice.label
+            c
+            for group in titled or groups
+            for c in group.controls
+            if (c.label, c.twin) == choice[1:]
         ]
         is_sure = titled or (len(controls) == 1 and not self._folds())
         return min(controls, key=_is_hidden) if controls and is_sure else None

@@ -63,7 +63,7 @@ class Filters:
         for control in _in_trial_order(group)[:_MAX_TRIALS]:
             if len(panel.trials_of(group)) >= wanted:
                 return True
-            works |= yield from self._try(panel, group, Choice(group.title, control.label))
+            works |= yield from self._try(panel, group, Choice.of(group, control))
         return works
 
     def _try(self, panel: Panel, group: Group, choice: Choice) -> Plan[bool]:

@@ -99,4 +99,4 @@ class Lessons:
 
 
 def _control(group: Group, choice: Choice) -> Control:
-    return next(control for control in group.controls if control.label == choice.label)
+    return next(control for control in group.controls if Choice.of(group, control) == choice)

@@ -39,28 +39,28 @@ class Panel:
 
     def find(self, choice: Choice) -> tuple[Group, Control] | None:
         pairs = ((group, control) for group in self.groups for control in group.controls)
-        return next((pair for pair in pairs if (pair[0].title, pair[1].label) == choice), None)
+        return next((pair for pair in pairs if Choice.of(*pair) == choice), None)
 
     def trials_of(self, group: Group) -> dict[Choice, Pressed]:
-        own = (Choice(group.title, control.label) for control in group.controls)
+        own = (Choice.of(group, control) for control in group.controls)
         return {choice: self.trials[choice] for choice in own if choice in self.trials}
 
     def codes_of(self, control: Control) -> Codes:
         handle = handle_of(control.handle)
-        in_replies = self._names.get(control.label, {})
-        return {**spellings(control.label), **in_replies, **(handle.codes if handle else {})}
+        by_label = {**spellings(control.label), **self._names.get(control.label, {})}
+        return {**({} if control.twin else by_label), **(handle.codes if handle else {})}
 
     def offered(self) -> list[Group]:
         """Each value with the URL that stands for pressing it."""
 
-        def pressable(title: str, control: Control) -> Control:
-            url = self.spot.then(Choice(title, control.label)).url
-            is_branch = bool(self.spot.choices) and self.spot.choices[-1].title == title
+        def pressable(group: Group, control: Control) -> Control:
+            url = self.spot.then(Choice.of(group, control)).url
+            is_branch = bool(self.spot.choices) and self.spot.choices[-1].title == group.title
             parent = self.spot.url if is_branch else None
             return control._replace(how=How.PRESS, urls=(url,), parent=parent, handle="")
 
         return [
-            g._replace(role=Role.FILTER, controls=tuple(pressable(g.title, c) for c in g.controls))
+            g._replace(role=Role.FILTER, controls=tuple(pressable(g, c) for c in g.controls))
             for g in self.groups
         ]
 
@@ -91,9 +91,9 @@ def new_groups(screen: Screen, spot: Spot, parent: Panel | None, *, links: bool)
     groups: dict[str, Group] = {}
     for group in filters_of(screen, links=links or bool(earlier)):
         if new := [control for control in group.controls if is_new(group.title, control)]:
-            twin = groups.get(kind_of(group), group._replace(controls=()))
-            controls = {control.label: control for control in (*twin.controls, *new)}
-            groups[kind_of(group)] = twin._replace(controls=tuple(controls.values()))
+            same = groups.get(kind_of(group), group._replace(controls=()))
+            controls = {Choice.of(group, control): control for control in (*same.controls, *new)}
+            groups[kind_of(group)] = same._replace(controls=tuple(controls.values()))
     return list(groups.values())
 
 

@@ -17,7 +17,7 @@ from linkcrawl.analysis.facets.queries import page_position
 
 _PREFIX: Final = "press."
 _FIRST: Final = re.compile(rf"[?&](?={re.escape(_PREFIX)})")
-_DEEPER: Final = "'"  # after the name of a filter's second level, as for a make under a country
+_PRIME: Final = "'"  # marks a filter's second level, and the second value of one label
 _SEPARATOR: Final = re.compile(r"[%,|/']")  # A list of values would be split at these.
 
 
@@ -31,8 +31,9 @@ class Spot(NamedTuple):
     def url(self) -> str:
         titles = [choice.title for choice in self.choices]
         pairs = (
-            f"{_PREFIX}{_packed(title)}{_DEEPER * titles[:index].count(title)}={_packed(label)}"
-            for index, (title, label) in enumerate(self.choices)
+            f"{_PREFIX}{_packed(title)}{_PRIME * titles[:index].count(title)}"
+            f"={_packed(label)}{_PRIME * twin}"
+            for index, (title, label, twin) in enumerate(self.choices)
         )
         joiner = "&" if "?" in self.page.rpartition("#")[2] else "?"
         return self.page + (joiner + "&".join(pairs) if self.choices else "")
@@ -44,7 +45,7 @@ class Spot(NamedTuple):
     @property
     def in_words(self) -> str:
         """For a reader of the evidence, who can open the page and do the same."""
-        said = (": ".join(filter(None, choice)) for choice in self.choices)
+        said = (": ".join(filter(None, choice[:2])) for choice in self.choices)
         return f"{self.page}#pressed={quote(', '.join(said), safe=':,')}"
 
     def then(self, choice: Choice) -> Spot:
@@ -55,7 +56,7 @@ def spot_of(url: str) -> Spot:
     page, *rest = _FIRST.split(url)
     pairs = (pair.partition("&")[0].removeprefix(_PREFIX).partition("=") for pair in rest)
     choices = (
-        Choice(_unpacked(name.rstrip(_DEEPER)), _unpacked(value)) for name, _, value in pairs
+        Choice(_unpacked(name), _unpacked(value), value.count(_PRIME)) for name, _, value in pairs
     )
     return Spot(page, tuple(choices))
 
@@ -71,4 +72,4 @@ def _packed(text: str) -> str:
 
 
 def _unpacked(text: str) -> str:
-    return unquote(unquote(text))
+    return unquote(unquote(text.rstrip(_PRIME)))

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import count
 from typing import Final, NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser
@@ -69,8 +71,13 @@ def filters_of(view: PageView, *, links: bool) -> list[Group]:
         stays = control.url is not None and query_of(control.url).path == own.path
         return control.how is not How.LINK or (links and stays)
 
-    groups = (g._replace(controls=tuple(filter(is_choice, g.controls))) for g in view.groups)
+    groups = (g._replace(controls=_numbered(filter(is_choice, g.controls))) for g in view.groups)
     return [group for group in groups if group.controls and group.role in _MAY_FILTER]
+
+
+def _numbered(controls: Iterable[Control]) -> tuple[Control, ...]:
+    counters: dict[str, Iterator[int]] = defaultdict(count)
+    return tuple(control._replace(twin=next(counters[control.label])) for control in controls)
 
 
 class Pressables:

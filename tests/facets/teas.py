@@ -1,5 +1,6 @@
 """A tea shop that works out each listing on request. A subclass gives it one habit."""
 
+import re
 from urllib.parse import urlencode
 
 from linkcrawl.demo.server import Response
@@ -87,4 +88,4 @@ class Teas:
 def values_in(rows):
     """Result rows in the form of `Teas.truth`."""
     listed = (row for row in rows if row.source != "static")
-    return {(int(row.url.rpartition("/")[2]), row.attribute, row.value) for row in listed}
+    return {(int(re.search(r"/tea/(\d+)", row.url)[1]), row.attribute, row.value) for row in listed}

@@ -112,6 +112,28 @@ class ABoxOfFavourites(Teas):
         return box + super().total(teas)
 
 
+class ACardForEachVariant(Teas):
+    def card(self, tea):
+        card = super().card(tea)
+        sizes = ("small", "large") if tea % 5 == 0 else ("small",)
+        return "".join(card.replace(f'/{tea}"', f'/{tea}?tin={size}"') for size in sizes)
+
+    def total(self, teas):
+        return super().total([*teas, *(tea for tea in teas if tea % 5 == 0)])
+
+
+class OneTeaIsPinned(Teas):
+    def cards(self, teas):
+        return super().cards([7, *(tea for tea in teas if tea != 7)])
+
+
+class AValueWithNoTeas(Teas):
+    def panel(self, asked):
+        return (
+            super().panel(asked).replace("<ul>", f"<ul><li>{self.control(asked, 'Leaf', 'Red')}", 1)
+        )
+
+
 @pytest.mark.parametrize(
     "habit",
     [
@@ -128,6 +150,9 @@ class ABoxOfFavourites(Teas):
         ChosenValueSwitchesOff,
         PastTheEndIsTheLastPage,
         ABoxOfFavourites,
+        ACardForEachVariant,
+        OneTeaIsPinned,
+        AValueWithNoTeas,
     ],
 )
 def test_a_habit_that_can_be_repaired_changes_nothing(tmp_path, habit):
@@ -137,10 +162,22 @@ def test_a_habit_that_can_be_repaired_changes_nothing(tmp_path, habit):
 
 
 class OneValueFails(Teas):
+    failure = Response.html("Oops", 500)
+
     def listing(self, asked):
-        return (
-            Response.html("Oops", 500) if asked.get("origin") == "Uji" else super().listing(asked)
-        )
+        return self.failure if asked.get("origin") == "Uji" else super().listing(asked)
+
+
+class OneValueIsGone(OneValueFails):
+    failure = Response.not_found()
+
+
+class OneValueLeadsBack(OneValueFails):
+    failure = Response.redirect("/teas", 302)
+
+
+class OneValueGivesAnErrorPage(OneValueFails):
+    failure = Teas().page("<h1>Hoppla</h1>")
 
 
 class OneValueIsIgnored(Teas):
@@ -183,7 +220,7 @@ class OneFilterIsScripted(Teas):
     def control(self, asked, name, value):
         if name == "Leaf":
             return super().control(asked, name, value)
-        return f"<label><input type=checkbox onchange='apply({len(value)})'>{value} (9)</label>"
+        return f"<label><input type=checkbox onchange='apply({len(value)})'>{value}</label>"
 
 
 class UnknownStrangersInEveryListing(Teas):
@@ -198,6 +235,9 @@ class UnknownStrangersInEveryListing(Teas):
     ("habit", "said"),
     [
         (OneValueFails, '"Uji": HTTP 500'),
+        (OneValueIsGone, '"Uji": HTTP 404'),
+        (OneValueLeadsBack, '"Uji": it leads back'),
+        (OneValueGivesAnErrorPage, '"Uji": its page shows no items'),
         (OneValueIsIgnored, '"Uji"'),
         (OnlyTheFirstPage, "Load more"),
         (OnlyTheFirstPageUncounted, "Load more"),

@@ -11,6 +11,20 @@ from linkcrawl.analysis.facets.profile.results import Results
 _SURPLUS_BY_DRIFT: Final = 0.05  # An item may be sold, and another added, between two pages.
 
 
+def reconciled(
+    reading: Reading, results: Results, total: int | None, pinned: set[int]
+) -> tuple[Results, int | None]:
+    """The results and their total, where a known habit explains exactly why the two differ."""
+    if total is None or total == len(results.items):
+        return results, total
+    if len(results.items - pinned) == total:
+        return results._replace(items=results.items - pinned), total
+    # The site counts a card for each variant. Two of them may straddle a page break.
+    if reading.twins and total - len(results.items) == reading.twins + reading.repeats:
+        return results, len(results.items)
+    return results, total
+
+
 def checked(reading: Reading, results: Results, total: int | None) -> tuple[State, str]:
     """The state of a listing that has been read as far as it goes, and the reason for it."""
     found = len(results.items)

@@ -79,6 +79,7 @@ class Listing:
     routes: list[Route] = field(default_factory=list)  # that lead here
     same_as: Listing | None = None  # it was seen to have that one's items, and was not read on
     extends: Listing | None = None  # it only shows more of that one's filters
+    is_listing: bool = False  # it has filters or says "No results", unlike an error page
     is_item: bool = False  # it shows its one result in full
     derived: str = ""  # how its items were worked out without reading it, if they were
     tags: list[Group] = field(default_factory=list)  # in the cards of its later pages

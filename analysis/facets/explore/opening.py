@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Final
 
-from linkcrawl.analysis.facets.explore.checks import checked
+from linkcrawl.analysis.facets.explore.checks import checked, reconciled
 from linkcrawl.analysis.facets.explore.item_set import ItemSet
 from linkcrawl.analysis.facets.explore.ledger import Ledger, Listing
 from linkcrawl.analysis.facets.explore.observation import Observation, State
@@ -16,7 +16,7 @@ from linkcrawl.analysis.facets.profile.guess import TESTED, Guess
 from linkcrawl.analysis.facets.profile.results import ItemList, Results
 from linkcrawl.analysis.facets.profile.site import SiteProfile
 from linkcrawl.analysis.facets.queries import added_pairs, parameters, query_of
-from linkcrawl.analysis.facets.read.view import Card, Fetch, PageView
+from linkcrawl.analysis.facets.read.view import Card, Fetch, PageView, Role
 
 UNREAD: Final = "its later pages were not read"
 _MAX_SECTION_SHARE: Final = 0.8  # of its items, below which the titles are not the cards' own
@@ -30,6 +30,7 @@ class Opener:
         self._ledger = ledger
         self._actions: dict[Listing, Open] = {}
         self._concluded: dict[Listing, tuple[Reading, ItemSet]] = {}
+        self._pinned: set[int] = set()  # items that stood on every page of some listing
         self._denies_always = False  # the template keeps a hidden "No results" on every page
 
     def open(self, url: str, *, lists: bool = False, alone: bool = False) -> Plan[Listing]:
@@ -50,6 +51,7 @@ class Opener:
         self._actions[listing] = replace(action, url=page.url)  # A redirect is not asked twice.
         listing.fetch, listing.heading, listing.title = page.fetch, page.heading, page.title
         listing.trail = tuple(map(self._profile.query, page.trail))
+        listing.is_listing = page.says_empty or any(g.role is Role.FILTER for g in page.groups)
         listing.update(state=State.COMPLETE, pages=1)
         if page.template and not self._shows_an_item(listing, page, lists):
             yield from self._begin(listing, action, page)
@@ -111,7 +113,7 @@ class Opener:
         for listing, (reading, found) in list(self._concluded.items()):
             results = places.results(reading.shown)
             is_unrepaired = listing.observation.items in (found, ItemSet())
-            is_open = listing.observation.total is None or ItemSet(results.items) != found
+            is_open = listing.observation.total is None or ItemSet(results.items) != listing.items
             if is_unrepaired and is_open and self._ledger.cap != len(found):
                 self._observe(listing, reading, results)
             if self._has_lost_its_filter(listing, reading):
@@ -134,9 +136,11 @@ class Opener:
         )
 
     def _observe(self, listing: Listing, reading: Reading, results: Results) -> None:
+        told = self._profile.totals.of(reading.numbers, len(results.items))
+        total = told.value if told and results.items else None
+        self._pinned |= reading.constant if reading.pages > 2 else set()
+        results, total = reconciled(reading, results, total, self._pinned)
         found = ItemSet(results.items)
-        told = self._profile.totals.of(reading.numbers, len(found)) if found else None
-        total = None if told is None else told.value
         reading.found = results.items
         state, reason = checked(reading, results, total)
         items = found if state is not State.FAILED else ItemSet()

@@ -53,6 +53,8 @@ class Reading:
     repeats: int = 0  # results that an earlier page had shown
     drifted: bool = False  # the total changed between pages
     tags: list[Group] = field(default_factory=list)
+    twins: int = 0  # cards for further variants of a result on the same page
+    constant: set[int] = field(default_factory=set)  # results that every page has shown
     later_pages: set[int] = field(default_factory=set)  # a hash of each one's number and results
 
     @property
@@ -81,7 +83,8 @@ class Paging:
         reading = Reading(action, page.numbers)
         reading.shown.add(lists)
         reading.found = self._profile.places.results(reading.shown).items
-        reading.page_size = len(reading.found)
+        reading.page_size, reading.constant = len(reading.found), set(reading.found)
+        reading.twins = _twins(lists, reading.found)
         reading.ended_short = reading.page_size < self._least_page
         reading.total = self._profile.totals.of(page.numbers, reading.page_size)
         if reading.total is not None:
@@ -154,6 +157,8 @@ class Paging:
         reading.shown.add(lists)
         reading.repeats += len(items & reading.found)
         reading.found |= items
+        reading.constant &= items
+        reading.twins += _twins(lists, items)
         if len(items) >= _TELLING_PAGE:
             reading.later_pages.add(hash((step.number, frozenset(items))))
         reading.ended_short |= len(items) < reading.page_size - 2
@@ -254,6 +259,12 @@ class Paging:
         fresh = tuple(c for c in first_pages if c.url not in seen and len(seen) < MAX_TAGS)
         seen.update(control.url for control in fresh)
         return group._replace(controls=fresh) if fresh else None
+
+
+def _twins(lists: list[ItemList], results: set[int]) -> int:
+    """How many cards of one list lead to an earlier card's item, by a URL of their own."""
+    links = ({(item, card.url) for item, card in each.items if item in results} for each in lists)
+    return sum(len(pairs) - len({item for item, _ in pairs}) for pairs in links)
 
 
 def _spot(url: str) -> object:

@@ -90,6 +90,7 @@ class Prober:
         is_guess = route.control.how is How.SCRIPT and route.group not in self._spellings
         if not is_guess:
             self._accept(trial, listing, verdict)
+            self._note_turned_back(trial, listing)
         return verdict
 
     def recognise(self, route: Route, listing: Listing) -> None:
@@ -215,6 +216,15 @@ class Prober:
             for name, _ in route.added:
                 guess = Guess(name, TESTED, "it only shows more of a filter's values")
                 self._profile.presentation.setdefault(name, guess)
+
+    def _note_turned_back(self, route: Route, listing: Listing) -> None:
+        """A value of a working filter that is redirected to the listing without it."""
+        is_a_value = route.filters and route.group in self._ledger.proven and not route.control.hint
+        if listing is route.source and is_a_value and route.group.role is Role.FILTER:
+            reason = "it leads back to the unfiltered listing"
+            self._ledger.misses.append(
+                Miss(listing, route.group, route.control, State.FAILED, reason)
+            )
 
     def _note_unworked(self, routes: list[Route]) -> None:
         """A filter that a script applies, and for which no guessed URL has worked."""

@@ -155,7 +155,8 @@ class Inference:
             return False
         siblings = self._parts[route.group, route.family[:2]]
         if seen.state is State.COMPLETE or listing.fetch is Fetch.GONE:
-            return bool(siblings and self.counts.promised(route))
+            is_broken = route.filters and route.group.role is Role.FILTER and not listing.is_listing
+            return bool(siblings and (self.counts.promised(route) or is_broken))
         if route.group.role is Role.FILTER and (route.source.has_results or control.count):
             return True
         return bool(siblings) and (route.family != _FLAT or seen.state is State.FAILED)

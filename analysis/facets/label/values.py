@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from linkcrawl.analysis.facets.explore.item_set import ItemSet
 from linkcrawl.analysis.facets.explore.ledger import Ledger, Listing, Miss, Route
 from linkcrawl.analysis.facets.explore.observation import State
+from linkcrawl.analysis.facets.explore.probing import BY_SCRIPT
 from linkcrawl.analysis.facets.infer.coverage import Coverage, Status, coverage_of
 from linkcrawl.analysis.facets.infer.memberships import Inference, Membership
 from linkcrawl.analysis.facets.label.labels import Labeller, less_hash
@@ -145,7 +146,8 @@ def _unworked(ledger: Ledger, values: list[Value]) -> list[Value]:
     found: dict[tuple[str, str], Value] = {}
     for miss in ledger.misses:
         name, label = tidy_name(miss.group.title), miss.control.label if miss.control else ""
-        if miss.group in ledger.proven or label.casefold() in labels:
+        works_elsewhere = miss.group in ledger.proven and miss.reason == BY_SCRIPT
+        if works_elsewhere or label.casefold() in labels:
             continue
         is_a_filter = (name or sizes[miss.group] > 1) if label else stem_of(name) not in attributes
         if is_a_filter:

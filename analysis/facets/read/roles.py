@@ -157,15 +157,29 @@ def _by_neighbours(runs: Sequence[Run], roles: list[Role]) -> list[Role]:
     filters = [run for run, role in zip(runs, roles, strict=True) if role is Role.FILTER]
     panel = [run for run in filters if run.zone & Zone.PANEL and run.title]
     regions = {run.region for run in panel} if len({run.title for run in panel}) > 1 else set()
+    has_side_panel = any(run.zone & Zone.SIDE and _has_parameters(run) for run in filters)
     targets = {(run.place, _path(run)) for run in filters if run.title}
 
     def revised(run: Run, role: Role) -> Role:
         if role is Role.FILTER and regions and run.region not in regions:
             return role if run.zone & (Zone.PANEL | Zone.SIDE) or run.boxed else Role.OTHER
         is_alike = run.title and (run.place, _path(run)) in targets
+        if role is Role.OTHER and run.zone & Zone.SIDE and has_side_panel and _is_a_choice(run):
+            return Role.FILTER
         return Role.FILTER if role in (Role.OTHER, Role.MENU) and is_alike else role
 
     return [revised(run, role) for run, role in zip(runs, roles, strict=True)]
+
+
+def _has_parameters(run: Run) -> bool:
+    return run.most(lambda control: control.url and query_of(control.url).tokens)
+
+
+def _is_a_choice(run: Run) -> bool:
+    """Whether it is a titled list of words that a script acts on."""
+    is_long = run.boxed or len(run.controls) > _TOOLBAR_BUTTONS
+    scripted = run.most(lambda c: c.how is How.SCRIPT and not (c.hint or c.unseen))
+    return bool(run.title) and len(run.controls) > 1 and is_long and scripted
 
 
 def _path(run: Run) -> str | None:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Final, Generic, NamedTuple, TypeVar
+
+VARIANT_MARK: Final = "#variant="  # in a row's URL, between the item's and the variant's key
 
 
 class OwnText(str):

@@ -17,7 +17,7 @@ from linkcrawl.analysis.facets.label.values import Value
 from linkcrawl.analysis.facets.profile.identity import Register
 from linkcrawl.analysis.facets.read.product import FIELDS, Fact, Product, Variant
 from linkcrawl.analysis.facets.read.view import Card
-from linkcrawl.pipelines.results import AttributeRow
+from linkcrawl.pipelines.results import VARIANT_MARK, AttributeRow
 from linkcrawl.pipelines.store import Reader
 
 _ON_CARD: Final = 0.9  # the confidence of what a listing's card says
@@ -194,7 +194,7 @@ def _of_variants(
     if len(set(keys)) < len(keys):
         keys = [f"{key}-{number}" for number, key in enumerate(keys, start=1)]
     for key, variant in zip(keys, variants, strict=True):
-        url = f"{rows[0].url}#variant={quote(key, safe='')}"
+        url = f"{rows[0].url}{VARIANT_MARK}{quote(key, safe='')}"
         fields = {FIELDS[name]: getattr(variant, name) for name in variant._fields[1:]}
         own = {name: str(value) for name, value in fields.items() if value is not None}
         replaced = {*own, *(["Regular price"] if "Price" in own else [])}

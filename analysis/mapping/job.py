@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
@@ -20,10 +20,11 @@ from linkcrawl.analysis.mapping.options import MapOptions
 from linkcrawl.analysis.mapping.paper.baselines import map_by_anchors
 from linkcrawl.analysis.mapping.records import Records, RecordSource
 from linkcrawl.analysis.mapping.scoring.site_ties import check_site_ties
+from linkcrawl.analysis.mapping.variants import Variant, with_variants
 from linkcrawl.pipelines.errors import InputError
 from linkcrawl.pipelines.gc_pause import collector_paused
 from linkcrawl.pipelines.progress import Progress
-from linkcrawl.pipelines.results import MappingRow, Outcome
+from linkcrawl.pipelines.results import VARIANT_MARK, MappingRow, Outcome
 from linkcrawl.pipelines.store import Reader
 
 STATUSES = ("matched", "ambiguous", "none")
@@ -45,10 +46,11 @@ def map_pages(
     progress: Progress | None = None,
     *,
     of_items: bool = False,
+    variants: Sequence[Variant] = (),
 ) -> Outcome[MappingRow]:
     """Map the crawl's pages to records. Given destinations get a row each, in their order.
 
-    `of_items` says that the destinations are a shop's items.
+    `of_items` says that the destinations are a shop's items, and `variants` are theirs.
     """
     progress = progress or (lambda stage, done, total: None)
     progress("Indexing records", 0, None)
@@ -70,6 +72,8 @@ def map_pages(
     named = sorted({*findings, *(node for each in findings.values() for node in each.pages())})
     urls = dict(zip(named, reader.urls(named), strict=True))
     by_url, table = _by_url(findings, given, urls, decisions), catalogue.records
+    if variants and options.method == "combined":
+        by_url = with_variants(by_url, variants, catalogue, options, decisions)
     rows = [finding.row(url, table, urls) for url, finding in by_url.items()]
     return Outcome(
         method=options.method,
@@ -101,7 +105,8 @@ def _catalogue(
 def _named_pages(reader: Reader, options: MapOptions) -> _NamedPages:
     """This needs the whole graph, so it runs where the pages are read."""
     site = SiteGraph.of(reader)
-    decided = site.stored.nodes(url for url, _ in (*options.accepted, *options.rejected))
+    urls = (url for url, _ in (*options.accepted, *options.rejected))
+    decided = site.stored.nodes(url for url in urls if VARIANT_MARK not in url)
     return _NamedPages(_given_destinations(site, options), decided)
 
 

@@ -87,6 +87,7 @@ REST_OF_NAME: Final = Rule("rest of the name", 4.0)  # the text has the words th
 OWN_KEY: Final = Rule("own key", 9.0)  # outweighs any name
 CITED_KEY: Final = Rule("cited key", 4.5)  # confirms a name, however loose
 ONLY_A_WORD: Final = Rule("a word of the name", -1.5)  # beside a key, where no whole name fits
+VARIANT: Final = Rule("its item's name and its options", 9.0)  # as sure as the name alone is
 OTHER_KEY: Final = Rule("other key", -7.0)
 
 # An agreeing value counts by its rarity, up to these. Text also tells of the past.

@@ -14,12 +14,11 @@ from linkcrawl.analysis.mapping.extraction import extract_columns, parse_fields
 from linkcrawl.analysis.mapping.options import MapOptions
 from linkcrawl.api.attributes import Attributes
 from linkcrawl.api.fallback import passed_over
-from linkcrawl.api.with_attributes import add_attributes, among_items
 from linkcrawl.crawling import CrawlOptions, CrawlSummary, run_crawl
 from linkcrawl.locations import cache_folder, default_store
 from linkcrawl.pipelines.errors import InputError, LinkcrawlError
 from linkcrawl.pipelines.progress import Progress
-from linkcrawl.pipelines.results import Outcome
+from linkcrawl.pipelines.results import VARIANT_MARK, Outcome
 from linkcrawl.pipelines.store import Crawl, Reader, StoreError
 from linkcrawl.pipelines.store import Store as OpenedStore
 
@@ -29,6 +28,7 @@ if TYPE_CHECKING:
     from linkcrawl.analysis.mapping.records import Records, RecordSource
     from linkcrawl.analysis.mapping.records.frame import Frame
     from linkcrawl.api.matches import Matches
+    from linkcrawl.api.with_attributes import ShopItems
 
 _FITTING_KINDS = {"attributes": ("facets", "import"), "map": ("site", "import")}
 
@@ -157,16 +157,19 @@ class Store:
         fields = parse_fields([extract] if isinstance(extract, str) else extract)
         options = options or MapOptions()
         options = replace(options, cache_dir=options.cache_dir or cache_folder())
-        found = self.attributes(crawl, dask=dask) if with_attributes else None
-        options = among_items(options, found) if found else options
+        found = self._shop_items(crawl, dask) if with_attributes else None
+        options = found.among_items(options) if found else options
         chosen = self._crawl_for("map", found.crawl if found else crawl)
         with self._reader(chosen, dask) as reader:
-            outcome = map_pages(reader, records, options, self._progress, of_items=with_attributes)
+            variants = found.variants() if found else ()
+            outcome = map_pages(
+                reader, records, options, self._progress, of_items=bool(found), variants=variants
+            )
             if fields:
                 extract_columns(reader, fields, outcome)
         _keep_for_report(outcome, records, options)
         if found:
-            add_attributes(outcome, found)
+            found.add_attributes(outcome)
         self._save(chosen, "map", outcome, caveats=not found)  # The attributes' notes have them.
         if crawl is None and not found:
             outcome.notes[:0] = self._fallback_notes("map", chosen)
@@ -207,6 +210,16 @@ class Store:
         if self._opened is None:
             self._opened = OpenedStore.open(self._location, create=create)
         return self._opened
+
+    def _shop_items(self, crawl: int | None, dask: str | None) -> ShopItems:
+        """The run without variants comes last, so that it is the one that stays saved."""
+        from linkcrawl.api.with_attributes import ShopItems
+
+        options = self._crawl_for("attributes", crawl).options
+        found = self.attributes(crawl, variants=not options.get("skip_item_pages"), dask=dask)
+        if any(VARIANT_MARK in row.url for row in found.rows):
+            return ShopItems(self.attributes(crawl, dask=dask), found)
+        return ShopItems(found, found)
 
     def _crawl_for(self, job: str, crawl: int | None) -> Crawl:
         """The latest crawl made for this job or, without one, the latest of any kind."""

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from linkcrawl.pipelines.errors import InputError
-from linkcrawl.pipelines.results import MappingRow, Outcome
+from linkcrawl.pipelines.results import VARIANT_MARK, MappingRow, Outcome
 from linkcrawl.pipelines.urls import page_key, user_url
 
 _REVIEW_ORDER = ("ambiguous", "matched", "none")
@@ -45,8 +45,9 @@ def _as_spelled_in(rows: Sequence[MappingRow], decisions: list[list[str]]) -> li
 
 
 def _page(url: str) -> str:
+    page, mark, variant = url.partition(VARIANT_MARK)
     try:
-        return page_key(user_url(url, routes=True))
+        return page_key(user_url(page, routes=True)) + mark + variant
     except InputError:
         return url
 

@@ -193,7 +193,7 @@ def _differences(a: _Words, b: _Words) -> tuple[list[str], list[str], int]:
 
 
 def _are_one_word(a: str, b: str) -> bool:
-    """A plural, a slip, or an abbreviation: "Blk", "Stainl"."""
+    """A plural, a slip, or an abbreviation: "Blk", "Stnlss"."""
     if a[0] != b[0]:
         return False
     short, long = sorted((a, b), key=len)

@@ -27,7 +27,11 @@ _SEPARATOR = re.compile(r"[,;\t|]")
 _NO_SEPARATOR = "\x1f"  # for a table of one column, whose cells may hold any of those
 _QUOTED = re.compile(r'"[^"]*"')
 _JSON_OR_MARKUP = re.compile(r'\s*(?:\[\s*)?\{\s*"|\s*<(?:[?!]|html|table)', re.IGNORECASE)
-_NAMES_HEADER = re.compile(r"(?:name|title)s?\s*$", re.IGNORECASE)
+_NAMES_HEADER = re.compile(
+    r"(?i)(?:name|title)s?\s*$"
+    r"|^\W*(?:(?:product|item|article|model|description|compan(?:y|ie)|code|number|no"
+    r"|sku|mpn|isbn|gtin|ean|upc|doi|orcid|ticker|e-?mail|website)s?[\W\d_]*)+$"
+)
 _SAMPLE_CHARACTERS = 1 << 18
 _BLANK = " \t\u00a0\ufeff\x1a"  # The last is DOS's end of file.
 

@@ -16,6 +16,7 @@ from linkcrawl.analysis.mapping.records.loading import read_table
 from linkcrawl.analysis.mapping.records.source import RecordSource
 from linkcrawl.analysis.mapping.records.text_lines import text_lines
 from linkcrawl.pipelines.errors import InputError
+from linkcrawl.pipelines.results import VARIANT_MARK
 from linkcrawl.pipelines.urls import user_url
 
 _ACCEPT = frozenset({"accept", "accepted", "yes", "y", "true", "1"})
@@ -94,7 +95,10 @@ def read_decisions(path: Path) -> Decisions:
         accept = decision.lower() in _ACCEPT
         if accept and not record_id:
             raise InputError(f"In {path}, {url} is accepted without a record_id.")
-        verdicts[_normal_url(url, path), _FORMULA_GUARD.sub("", record_id)] = accept
+        page, mark, variant = url.partition(VARIANT_MARK)
+        verdicts[_normal_url(page, path) + mark + variant, _FORMULA_GUARD.sub("", record_id)] = (
+            accept
+        )
     accepted = tuple(pair for pair, accept in verdicts.items() if accept)
     record_of: dict[str, str] = {}
     for url, record_id in accepted:

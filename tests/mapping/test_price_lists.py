@@ -90,10 +90,11 @@ def test_decisions_on_variants_hold():
     assert rows[2]["evidence"] == f"you rejected {urls[2]}"
 
 
-def test_a_buttons_label_does_not_overrule_the_name(tmp_path):
+@pytest.mark.parametrize("name", ["Alder Throw", "Torley Alder Throw (AW26)"])
+def test_a_buttons_label_does_not_overrule_the_name(tmp_path, name):
     links = '<a href="/1">Alder Throw</a><a href="/1" title="Options for Alder Throw">Choose</a>'
     reader = site_of(tmp_path, {"/": links, "/1": "<title>Alder Throw</title>"})
-    assert matches(reader, table_of("Alder Throw"), kind="product") == {"/1": "Alder Throw"}
+    assert matches(reader, table_of(name), kind="product") == {"/1": name}
 
 
 @pytest.mark.parametrize(

@@ -199,19 +199,24 @@ def _name_factors(
             fit = min(fit, 1.0)
         # A link to a thing's page says all sorts of things after its name.
         is_titled = not lookup.domain.personal and any(m.kind == "page" for m, _ in fitting)
-        if is_titled and _is_linked_as(subject, record):
+        if not lookup.domain.personal and _is_linked_by_its_title(subject, record):
             fuller = (named for named in fuller if named.mention.kind == "page")
         binding = {text for text, (m, _) in own.items() if m.kind == "page" or not is_titled}
         if fit * agreement >= MIN_ODDS and not _ruled_out(record, fuller, binding, lookup):
             yield record, _factors(best.found.name, record, fit, agreement, lookup)
 
 
-def _is_linked_as(subject: Subject, record: int) -> bool:
-    """Then a link that says more, such as "Select options for …", names no other thing."""
-    return any(
-        mention.kind == "anchors" and found.fits.get(record, 0) >= GOOD_FIT
-        for mention, found in subject.mentions
+def _is_linked_by_its_title(subject: Subject, record: int) -> bool:
+    """Then another link that says more, such as "Select options for …", names no other thing."""
+    titles, anchors = (
+        {
+            found.name.words
+            for m, found in subject.mentions
+            if m.kind == kind and record in found.fits
+        }
+        for kind in ("page", "anchors")
     )
+    return not titles.isdisjoint(anchors)
 
 
 def _ruled_out(

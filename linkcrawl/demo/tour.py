@@ -98,7 +98,7 @@ def _fill_in_price_list(
     rows = found.table("record")
     right = sum(row["url"] == item.url for row, item in zip(rows, listed, strict=True))
     shown = [
-        [str(row.get(column) or "").removeprefix(base) for column in _PRICE_LIST_COLUMNS]
+        [_cell(row.get(column)).removeprefix(base) for column in _PRICE_LIST_COLUMNS]
         for row in rows[:_SAMPLE_MATCHES]
     ]
     return [
@@ -140,6 +140,10 @@ def _crawl(store: Store, spider: str, url: str) -> CrawlSummary:
     direct = {"HTTPPROXY_ENABLED": False}  # A proxy could not reach this machine's loopback.
     options = CrawlOptions(spider=spider, urls=[url], delay=0, fresh=True, settings=direct)
     return store.crawl(options)
+
+
+def _cell(value: object) -> str:
+    return f"{value:.2f}" if isinstance(value, float) else str(value or "")
 
 
 def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:

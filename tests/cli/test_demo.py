@@ -27,6 +27,7 @@ def test_the_demo_runs_both_jobs_and_prints_what_evaluate_measures(
         assert list(map(float, figures)) == pytest.approx(measured, abs=0.06)
         assert min(measured) >= 90
     assert re.search(r"(\d+) of \1 rows got the right page", result.stdout)
+    assert re.search(r"/product/[\w-]+/ +\d+\.\d\d +\w", result.stdout), "URL, price and colour"
 
 
 def test_a_folder_that_cannot_be_made_is_explained(tmp_path: Path) -> None:

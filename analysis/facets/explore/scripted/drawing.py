@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
+from linkcrawl.analysis.facets.explore.observation import TELLING_SIZE
 from linkcrawl.analysis.facets.explore.scripted.filters import Filters
 from linkcrawl.analysis.facets.explore.scripted.need import Need, has_new_results, listed_on
 from linkcrawl.analysis.facets.explore.scripted.panels import kind_of
@@ -67,8 +68,16 @@ class Drawing:
             return False
         if self._profile.items.fits(action.url) and self._profile.items.pages.examples:
             return self._draws_items()
-        if self.results_on(plain) is None:
+        if (results := self.results_on(plain)) is None:
             return self._need.draws_results and self._is_promising(plain)
+        return self._may_add_filters(plain) and not self._is_remnant(plain, results)
+
+    def _is_remnant(self, plain: PageView, results: CardList) -> bool:
+        """A filtered page, whose items some broader listing has shown."""
+        known = (self._profile.items.find(card.url) is not None for card in results.cards)
+        return bool(query_of(plain.url).tokens) and len(results.cards) < TELLING_SIZE and all(known)
+
+    def _may_add_filters(self, plain: PageView) -> bool:
         drawn = self._paths.get(query_of(plain.url).path)
         titles = {kind_of(group) for group in filters_of(plain, links=False)} | set(
             plain.closed_groups

@@ -73,11 +73,11 @@ class Filters:
         if not isinstance(screen, Screen):
             return False
         pressed = Pressed(press, screen, cards_at(screen, press.place))
-        if _leads_elsewhere(pressed, group, panel):
+        if not pressed.cards or _leads_elsewhere(pressed, group, panel):
             return False
-        if not pressed.cards or _is_alike(pressed, before):
+        if _is_alike(pressed, before):  # The first page may all have the value.
             is_asked = screen.trace.exchanges or screen.url != before.screen.url
-            return bool(is_asked or not pressed.cards) and group.role is Role.FILTER
+            return bool(is_asked) and group.role is Role.FILTER
         panel.trials[choice] = pressed
         if any(not self.is_idle(kind_of(x)) for x in new_groups(screen, spot, panel, links=False)):
             self._reveals.add((len(spot.choices), choice.title))

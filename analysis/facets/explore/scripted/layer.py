@@ -150,7 +150,12 @@ class Scripts:
             press, screen = yield from self._press(spot, panel, action.again)
             if not isinstance(screen, Screen):
                 return replace(screen, url=action.url)
-            if press.unfolds and (cards := cards_at(screen, press.place)):
+            cards = cards_at(screen, press.place)
+            if not (cards or screen.says_empty) and _has_strange_list(screen, panel.pressed.screen):
+                return PageView(
+                    action.url, Fetch.FAILED, "its results are not where the others are"
+                )
+            if press.unfolds and cards:
                 self._filters.note(spot, Pressed(press, screen, cards), links=False)
             crop = yield from self._harvester.whole(press, screen)
         if self._harvester.is_capped(crop) and not action.again:
@@ -203,6 +208,11 @@ class Scripts:
         self._wholes.add(_unpaged(spot.url))
         pager = Pager((Turn(spot.then(_REST).url, 2),)) if crop.fault else Pager()
         return replace(view, lists=(*lists, *others), numbers=crop.numbers, pager=pager)
+
+
+def _has_strange_list(screen: PageView, before: PageView) -> bool:
+    known = {cards.place for cards in before.lists}
+    return any(x.priced and not x.promoted and x.place not in known for x in screen.lists)
 
 
 def _unpaged(url: str) -> Query:

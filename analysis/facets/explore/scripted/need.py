@@ -43,7 +43,7 @@ class Need:
 def need_of(found: Exploration, *, presses: bool) -> Plan[Need]:
     """If a browser is wanted and none answers, `found` is told so."""
     ledger = found.ledger
-    need = Need({key.title for key in ledger.proven if key.role is Role.FILTER} - {""})
+    need = Need(_plain_titles(ledger))
     need.has_plain_pages = _has_pages(ledger)
     need.is_shell = any(page.loaded and page.is_blank for page in found.starts)
     unworked = [miss.source.url for miss in ledger.misses if miss.group not in ledger.proven]
@@ -101,6 +101,13 @@ def _compare(
     )
     need.draws_filters |= any("#" in url for url in new_links)
     need.turns_pages |= signs.endless
+
+
+def _plain_titles(ledger: Ledger) -> set[str]:
+    """A guessed URL that gives no items for some value may be wrong for others too."""
+    empty = (route for x in ledger.distinct() if not x.has_items for route in x.routes)
+    doubtful = {route.group.title for route in empty if route.control.how is How.SCRIPT}
+    return {key.title for key in ledger.proven if key.role is Role.FILTER} - doubtful - {""}
 
 
 def _has_pages(ledger: Ledger) -> bool:

@@ -75,11 +75,14 @@ def new_groups(screen: Screen, spot: Spot, parent: Panel | None, *, links: bool)
     earlier = [panel.pressed.screen for panel in parent.line()] if parent else []
     known = {(g.title, c.label) for each in earlier for g in each.groups for c in g.controls}
     labels, titles = {label for _, label in known}, {title for title, _ in known}
+    prompted = {g.title for g in screen.groups if len(g.controls) > 1}  # A list may open with it.
     chosen = [re.compile(rf"(?:^|: ?){re.escape(x.label)}\W*x?$") for x in spot.choices]
 
     def is_new(title: str, control: Control) -> bool:
         handle = handle_of(control.handle)
         if handle is None or handle.disabled or control.count == 0 or control.selected:
+            return False
+        if control.label == title and control.count is None and title in prompted:
             return False
         if any(pattern.search(control.label) for pattern in chosen):
             return False  # a chip that undoes the choice

@@ -9,7 +9,7 @@ from decimal import Decimal
 from typing import Any, Final, NamedTuple
 
 from linkcrawl.analysis.facets.read.page import PageReader
-from linkcrawl.analysis.facets.read.places import akin
+from linkcrawl.analysis.facets.read.places import akin, same_card
 from linkcrawl.analysis.facets.read.scripted.fields import Request
 from linkcrawl.analysis.facets.read.scripted.pressables import Pressables
 from linkcrawl.analysis.facets.read.view import Card, CardList, Fetch, PageView
@@ -82,6 +82,7 @@ def results_in(view: PageView, place: str = "", *, only: bool = False) -> CardLi
     lists = [cards for cards in view.lists if not cards.promoted]
     known = [cards for cards in lists if cards.place == place]
     known = known or [cards for cards in lists if akin(cards.place, place) and not cards.secondary]
+    known = known or [x for x in lists if _is_redrawn(x, place) and not view.says_empty]
     others = [] if only else [cards for cards in lists if not cards.secondary]
     best = max(known or others, key=lambda cards: (cards.stated, cards.score), default=None)
     if best is None:
@@ -105,6 +106,13 @@ def distinct(cards: Iterable[Card]) -> tuple[Card, ...]:
     for card in cards:
         first.setdefault(identity_of(card), card)
     return tuple(first.values())
+
+
+def _is_redrawn(cards: CardList, place: str) -> bool:
+    """A script may put the same cards in the same part of the page, in wrappers of its own."""
+    steps = place.split(" > ")
+    begins_alike = cards.place.startswith(" > ".join(steps[: len(steps) // 2 + 1]))
+    return begins_alike and same_card(cards.place, place)
 
 
 def _fields(view: PageView) -> dict[str, Any]:

@@ -117,6 +117,7 @@ BOOKS = f"id,name,isbn\n1,Long Tide,{ISBN}\n2,Salt Coast,{OTHER_ISBN}\n"
     [
         f"<ul><li>ISBN: {ISBN}<li>ISBN: {OTHER_ISBN}</ul>",
         f"<p>As Quill shows in his long and well-known book (Saltmarsh Press, 1987, ISBN {ISBN}), the tide turns.",
+        f"<p>See ISBN {ISBN} and ISBN {OTHER_ISBN} for more on the tides of this coast.",
         f'<p>Buy <a href="https://shop.example/dp/{ISBN}">it</a>',
         json_ld(**{"@type": "Article", "citation": {"isbn": ISBN}}),
         json_ld(isbn=ISBN) + json_ld(isbn=THIRD_ISBN),

@@ -83,6 +83,8 @@ def _stated(content: Content, column: KeyColumn) -> Iterator[tuple[str, KeyPlace
             yield from ((key, KeyPlace.LABELLED) for key in _after_label(value, key_type, value))
     for line, following in zip(content.lines, [*content.lines[1:], ""], strict=False):
         if labelled := label.search(line):
+            if _is_in_a_sentence(labelled):
+                continue
             value = line[labelled.end() :] or following
             yield from ((key, KeyPlace.LABELLED) for key in _after_label(value, key_type, line))
         elif line.count(" ") < MAX_FIELD_WORDS and key_type.name != "code":
@@ -92,6 +94,12 @@ def _stated(content: Content, column: KeyColumn) -> Iterator[tuple[str, KeyPlace
     in_meta = list(_in_data(content.data.get("meta", {}), key_type, label))
     for key in (*in_meta, *(key for keys in keyed for key in keys)):
         yield key, KeyPlace.OWN if len(keyed) <= 1 or key in in_meta else KeyPlace.CITED
+
+
+def _is_in_a_sentence(label: re.Match[str]) -> bool:
+    """As in "See ISBN … for more on the tides". A field opens its line, or has a colon."""
+    is_field = not label.start() or any(mark in label[0] for mark in ":：#")
+    return not is_field and len(label.string.split()) > MAX_FIELD_WORDS
 
 
 def _after_label(value: str, key_type: KeyType, line: str) -> list[str]:

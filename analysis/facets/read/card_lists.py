@@ -6,6 +6,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import groupby
 from typing import Final, NamedTuple
 
@@ -27,6 +28,8 @@ _MARK: Final = re.compile(r"\D{1,30}")
 _OWN_TITLES: Final = 0.7  # titles for each card
 _USUAL: Final = 0.75  # the share of a grid that sets what its cards are like
 _LEAST_GRID: Final = 4
+_REMEMBERED: Final = 5_000  # cards, which take a few megabytes
+_PRICED_CARDS: Final[dict[tuple[str, int], Card]] = {}  # by target and markup
 _MAX_TEXTS: Final = 40
 _HEADING: Final = "h1, h2, h3, h4, h5, h6"
 _NAMED: Final = "[itemprop=name], [class*=title], [class*=name], [class*=Title], [class*=Name]"
@@ -73,7 +76,7 @@ class Described(NamedTuple):
 def describe(entries: list[Entry], titles: Titles, targets: Targets, title: str) -> list[Described]:
     """One list for each title that stands over some of the cards. `title` is the page's."""
     texts = [_texts(entry.element.node) for entry in entries]
-    priced = [_is_priced(parts) for parts in texts]
+    priced = [_is_priced(tuple(parts)) for parts in texts]
     if strangers := _strangers(entries, priced):
         return describe([e for e in entries if e not in strangers], titles, targets, title)
     looks = _looks(entries, texts, priced)
@@ -155,7 +158,8 @@ def _is_counted(texts: list[str]) -> bool:
     )
 
 
-def _is_priced(texts: list[str]) -> bool:
+@lru_cache(maxsize=_REMEMBERED)
+def _is_priced(texts: tuple[str, ...]) -> bool:
     """An entry that is nothing but prices and a count is a price filter's."""
     named = any(_WORD.search(text) and not has_price(text) for text in texts[:6])
     return (
@@ -166,15 +170,26 @@ def _is_priced(texts: list[str]) -> bool:
 
 
 def _card(entry: Entry, texts: list[str], priced: bool, targets: Targets, looks: Looks) -> Card:
+    """A crawl meets a card again under each of its filters, and reads its prices only once."""
     node = entry.element.node
+    if priced:
+        key = (entry.url, hash(node.html))
+        if len(_PRICED_CARDS) > _REMEMBERED:
+            _PRICED_CARDS.clear()
+        if (card := _PRICED_CARDS.get(key)) is None:
+            card = _PRICED_CARDS[key] = _read_card(entry, texts, card_prices(node, entry.url))
+    else:
+        card = _read_card(entry, texts, CardPrices())
+    return card._replace(image=_image(node, targets)) if looks.pictured else card
+
+
+def _read_card(entry: Entry, texts: list[str], prices: CardPrices) -> Card:
     name = _name(entry, texts)
-    prices = card_prices(node, targets.url) if priced else CardPrices()
     classes = [f".{word}" for word in (entry.element.attributes.get("class") or "").split()]
     marks = {text for text in (*texts, *classes) if text != name and _MARK.fullmatch(text)}
     rel = entry.link.element.attributes.get("rel") or ""
     sponsored = "sponsored" in rel or any(map(words.SPONSORED.fullmatch, marks))
-    image = _image(node, targets) if looks.pictured else None
-    return Card(entry.url, name, *prices, image, frozenset(marks), sponsored)
+    return Card(entry.url, name, *prices, None, frozenset(marks), sponsored)
 
 
 def _heading(entry: Entry) -> LexborNode | None:

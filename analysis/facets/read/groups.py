@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import takewhile
 from typing import Final
 
@@ -18,6 +19,7 @@ from linkcrawl.analysis.facets.read.runs import Run
 from linkcrawl.analysis.facets.read.view import Control, Group, Hint, How, Role
 
 _LEAST_SWATCHES: Final = 3  # Two may begin alike by chance: "Light blue" and "Light grey".
+_REMEMBERED: Final = 4096  # labels and parameters, which a site repeats on every page
 _WORD_VALUE: Final = re.compile(r"[^\W\d]{3,}(?:[- ][^\W\d]+)*")
 _HINTS: Final = (
     (words.INDEX, Hint.INDEX),
@@ -147,14 +149,21 @@ def _hints(controls: list[Control], run: Run) -> list[Control]:
 def _hinted(control: Control) -> Control:
     """Mark what its words suggest, unless a count or its URL shows them to be a value."""
     label = control.label.strip(words.ARROWS)
-    if control.hint or any(_spells(url, label) for url in control.urls[:1]):
+    if control.hint:
         return control
     if not control.urls and control.count is None and words.PANEL_BUTTON.fullmatch(label):
         return control._replace(hint=Hint.UNLIKELY)
-    hints = _HINTS if control.how is How.LINK else _HINTS[1:]  # An option leads to no index.
-    hint = next((hint for pattern, hint in hints if pattern.fullmatch(label)), Hint.NONE)
+    hint = _hint_of(label, control.how is How.LINK)
+    if not hint or any(_spells(url, label) for url in control.urls[:1]):
+        return control
     is_value = control.count is not None and (hint is not Hint.EVERYTHING or " " in label)
-    return control if is_value or not hint else control._replace(hint=hint)
+    return control if is_value else control._replace(hint=hint)
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _hint_of(label: str, is_link: bool) -> Hint:
+    hints = _HINTS if is_link else _HINTS[1:]  # An option leads to no index.
+    return next((hint for pattern, hint in hints if pattern.fullmatch(label)), Hint.NONE)
 
 
 def _spells(url: str, label: str) -> bool:
@@ -169,10 +178,17 @@ def _leads_nowhere(control: Control, own: Query, zone: int) -> bool:
     added = query.tokens - own.tokens
     if any(map(_selects_nothing, added)) or _translates(query, own, zone):
         return True
-    is_tag = len(query.segments) > 2 and words.INDEX.fullmatch(query.segments[-2])
-    return not is_tag and words.NOT_A_PAGE.search(query.path) is not None
+    return _is_no_page(query.path)
 
 
+@lru_cache(maxsize=_REMEMBERED)
+def _is_no_page(path: str) -> bool:
+    segments = path.split("/")
+    is_tag = len(segments) > 2 and words.INDEX.fullmatch(segments[-2])
+    return not is_tag and words.NOT_A_PAGE.search(path) is not None
+
+
+@lru_cache(maxsize=_REMEMBERED)
 def _selects_nothing(token: Token) -> bool:
     name, value = token
     negated = words.NEGATING_PARAMETER.search(name) or re.match(r"[-!][^\W\d]|NOT ", value)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Final, NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -61,6 +61,7 @@ class Label(NamedTuple):
         return Hint.UNLIKELY if undoes and not self.title.startswith(self.label) else Hint.NONE
 
 
+@lru_cache(maxsize=4096)
 def label_of(anchor: Anchor, *, pictured: bool = False, unseen: bool = True) -> Label:
     label, count = _ORNAMENT.sub("", anchor.label), anchor.number
     for _ in range(2):  # A label for screen readers may give the count again.

@@ -211,14 +211,11 @@ def _are_layouts(run: Run) -> bool:
         said = (control.label, *(value for _, value in tokens))
         return frozenset(filter(words.VIEW.fullmatch, said))
 
-    if len(run.controls) > _MOST_LAYOUTS:
-        return False
-    distinct = set(map(layouts, run.controls)) - {frozenset()}
-    return len(distinct) > 1 or (len(run.controls) == 1 and run.most(_is_called_a_layout))
-
-
-def _is_called_a_layout(control: Control) -> bool:
-    return words.VIEW.fullmatch(control.label) is not None
+    if len(run.controls) == 1:
+        return words.VIEW.fullmatch(run.controls[0].label) is not None
+    return len(run.controls) <= _MOST_LAYOUTS and (
+        run.most(layouts) and len(set(map(layouts, run.controls))) > 1
+    )
 
 
 def _is_an_amount(control: Control) -> bool:

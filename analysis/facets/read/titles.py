@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Set
+from functools import lru_cache
 from itertools import pairwise
 from typing import Final, NamedTuple
 
@@ -171,7 +172,7 @@ class Titles:
         children: list[tuple[str, Title | None, Element | None]] = []
         for node in parent.node.iter(include_text=True):
             tag = node.tag or ""
-            if tag in UNREAD and tag != "select":
+            if node.is_empty_text_node or (tag in UNREAD and tag != "select"):
                 continue
             element = None if tag == "-text" else self._outline.known(node)
             if element is not None and (element.options or (element.last >= 0 and tag in RECORDS)):
@@ -209,6 +210,7 @@ def entry_of(control: Element) -> Element:
     return entry
 
 
+@lru_cache(maxsize=4096)
 def tidy(text: str) -> str:
     text = _TRAILING.sub("", text).strip(" :：+-–▾▼▸›¶")
     named = len(text) <= MAX_TITLE and not text.endswith(",") and text.count(" ") < _MAX_WORDS

@@ -38,6 +38,10 @@ def test_a_panel_holds_more_than_filters(kind):
     assert {group.role for group in view_of(html).groups if group.title == "Muut"} == {role}
 
 
+def test_layouts_are_no_filter_on_the_page_of_one_of_them():
+    assert filters_of(listing(NO_FILTERS["layouts"][0]), f"{URL}?x=grid") == {}
+
+
 def test_a_wrapper_may_be_named_for_the_pager_too():
     inner = f"<div class='filter-list'>{COLOUR}{SIZE}</div>"
     assert filters_of(listing(f"<div class='filters-and-pagination'>{inner}</div>")) == BOTH

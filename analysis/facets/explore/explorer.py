@@ -123,9 +123,11 @@ class Explorer:
             elif fresh and self._indexes.is_worth_trying(page, fresh):
                 yield from self._follow(fresh, whole=self._is_small_menu(source, routes))
         if filters or source.has_items:
-            # Of two listings that seem as large, the one with the shorter path is the broader.
-            size = self._opener.likely_size(source) + 1 / len(source.query.segments)
-            self._schedule(_FILTER, size, partial(self._filter, source, filters))
+            self._schedule(_FILTER, self._breadth(source), partial(self._filter, source, filters))
+
+    def _breadth(self, listing: Listing) -> float:
+        """Of two listings that seem as large, the one with the shorter path is the broader."""
+        return self._opener.likely_size(listing) + 1 / len(listing.query.segments)
 
     def _fresh(self, routes: list[Route]) -> list[Route]:
         """The routes to listings that have not been opened. The others only gain a label."""
@@ -162,7 +164,12 @@ class Explorer:
             needed |= dict.fromkeys(listing for route, listing in earlier if not route.added)
             yield from together(map(self._finisher.finish, needed))
             yield from self._splitter.mend([source])
-        for routes in groups:
+        size = self._breadth(source)
+        for index, routes in enumerate(groups):
+            if any(size < -task[1] < math.inf for task in self._tasks[:1]):
+                # One of its groups has led to a broader listing, which offers the others too.
+                self._schedule(_FILTER, size, partial(self._filter, source, groups[index:]))
+                return
             wanted = self._covering.uncovered(routes)
             wanted = [lifted(self._profile, self._ledger, route) for route in wanted]
             if wanted:

@@ -132,6 +132,8 @@ def _spellings(tree: LexborHTMLParser, page: Page) -> dict[str, str]:
 
 def _filters(view: PageView) -> Iterator[dict[str, Any]]:
     groups = [g for g in view.groups if g.role is Role.FILTER and not _is_the_trail(g, view)]
+    if not any(group.title or len(group.controls) > 1 for group in groups):
+        return  # A lone link with a number beside it may count anything, such as reviews.
     named = {control.label.casefold() for g in groups if g.title for control in _values(g)}
     captions = Counter(group.caption for group in groups if _values(group))
     seen = set()

@@ -20,6 +20,7 @@ from linkcrawl.analysis.facets.read.view import Control, Group, Hint, How, Role
 
 _LEAST_SWATCHES: Final = 3  # Two may begin alike by chance: "Light blue" and "Light grey".
 _REMEMBERED: Final = 4096  # labels and parameters, which a site repeats on every page
+_LEAST_DEFAULTS: Final = 3  # A visitor may well have chosen "Yes" in two filters.
 _WORD_VALUE: Final = re.compile(r"[^\W\d]{3,}(?:[- ][^\W\d]+)*")
 _HINTS: Final = (
     (words.INDEX, Hint.INDEX),
@@ -36,7 +37,7 @@ _HINTS: Final = (
 def groups_of(runs: Iterable[Run], url: str) -> tuple[Group, ...]:
     own = query_of(url)
     tidied = (run._replace(controls=_tidied(run, own)) for run in _joined(runs) if run.of_options)
-    kept = [run for run in tidied if run.controls]
+    kept = _with_defaults([run for run in tidied if run.controls])
     roles = roles_of(kept, url)
     filters = [run for run, role in zip(kept, roles, strict=True) if role is Role.FILTER]
     titles = {run.title for run in filters if len(run.controls) > 1} - {""}
@@ -44,6 +45,18 @@ def groups_of(runs: Iterable[Run], url: str) -> tuple[Group, ...]:
         Group(run.title, run.place, role, _as_part(run, role, titles), run.caption)
         for run, role in zip(kept, roles, strict=True)
     )
+
+
+def _with_defaults(runs: list[Run]) -> list[Run]:
+    """In any language, what several filters begin with, and have chosen, means "Any"."""
+    chosen = [
+        run for run in runs if run.title and len(run.controls) > 1 and run.controls[0].selected
+    ]
+    firsts = Counter(label for label, _ in {(run.controls[0].label, run.title) for run in chosen})
+    for run in chosen:
+        if firsts[run.controls[0].label] >= _LEAST_DEFAULTS:
+            run.controls[0] = run.controls[0]._replace(hint=Hint.EVERYTHING)
+    return runs
 
 
 def _joined(runs: Iterable[Run]) -> list[Run]:
@@ -176,7 +189,7 @@ def _leads_nowhere(control: Control, own: Query, zone: int) -> bool:
     """Whether a URL is plainly a file's, a tool's, an exclusion's or another language's."""
     query = query_of(control.urls[0])
     added = query.tokens - own.tokens
-    if any(map(_selects_nothing, added)) or _translates(query, own, zone):
+    if any(map(_selects_nothing, added)) or (not control.count and _translates(query, own, zone)):
         return True
     return _is_no_page(query.path)
 

@@ -106,7 +106,7 @@ class Labels:
         count = None if widget.kind is Kind.OPTION else _count_near(node)
         anchor, pictured = anchor_of(content, attributes, count), bool(content.flags & Flag.IMAGE)
         label = label_of(anchor, pictured=pictured, unseen=not content.parts)
-        return _rated(_without_note(label, content), node)
+        return _rated(_without_note(_count_first(label, content, node), content), node)
 
     def of_select(self, select: Element) -> str:
         """The text of the <label> that names a select by its id, wherever that stands."""
@@ -132,10 +132,21 @@ class Labels:
         )
 
 
+def _count_first(label: Label, content: Content, node: LexborNode) -> Label:
+    """Of two numbers, such as a count and a year, the markup tells which is the count."""
+    if not (content.counted and label.count and label.label.isdecimal()):
+        return label
+    marked = node.css_first("[class*=count i], [class*=badge i]")
+    if marked is None or marked.text(strip=True) != label.label:
+        return label
+    return label._replace(label=content.parts[-1], count=int(label.label))
+
+
 def _without_note(label: Label, content: Content) -> Label:
     """A value may have a sentence under it that explains it."""
     name, *rest = content.parts or [""]
-    is_note = content.blocks and rest and rest[0].count(" ") >= _NOTE_WORDS - 1
+    least = _NOTE_WORDS if content.blocks else 2 * _NOTE_WORDS
+    is_note = rest and len(rest[0].split()) >= least
     return label._replace(label=name) if is_note and any(map(str.isalpha, name)) else label
 
 
@@ -158,7 +169,7 @@ def _stars(html: str) -> int | None:
 
 def _text_after(node: LexborNode) -> LexborNode | None:
     sibling = node.next
-    while sibling is not None and sibling.tag not in ("input", "br", "li"):
+    while sibling is not None and sibling.tag not in ("input", "br", "li", "th"):
         if sibling.tag == "label" or (not sibling.is_comment_node and sibling.text(strip=True)):
             return sibling if sibling.tag == "-text" or not sibling.css_first("input") else None
         sibling = sibling.next

@@ -17,6 +17,7 @@ from linkcrawl.analysis.facets.read.view import Control, How, Role
 _AMOUNT: Final = re.compile(r"\W{0,2}\d[\d.,' ]*[^\d]{0,10}")
 _IN_PROSE: Final = re.compile(r" > p\b")
 _MOST_LAYOUTS: Final = 4
+_MOST_ORDERS: Final = 40  # A longer list under "Sort by" is one of tags.
 _COUNTRIES: Final = 50  # options, from which a menu about shipping is one of all the countries
 _LONG_ROW: Final = 4  # titled groups of like controls, which little else than a panel has
 _TOOLBAR_BUTTONS: Final = 3  # such as "Filter", "Sort" and "Map"
@@ -24,7 +25,7 @@ _TOOLBAR_BUTTONS: Final = 3  # such as "Filter", "Sort" and "Map"
 
 def roles_of(runs: Sequence[Run], url: str) -> list[Role]:
     page = _Page(runs, url)
-    return _by_neighbours(runs, [page.role(run) for run in runs])
+    return _by_neighbours(runs, [page.role(run) for run in runs], page.own.path)
 
 
 class _Page:
@@ -60,10 +61,11 @@ class _Page:
     def _is_a_filter_bar(self, run: Run) -> bool:
         """A page's header may hold its filters. Its menus may link to filtered pages too."""
         is_a_menu = run.zone & Zone.MENU and _path(run) != self.own.path
-        return bool(run.zone & Zone.PANEL) and (run.boxed or (self._narrows(run) and not is_a_menu))
+        is_a_choice = run.boxed or ((run.field or self._narrows(run)) and not is_a_menu)
+        return bool(run.zone & Zone.PANEL and is_a_choice)
 
     def _sorts(self, run: Run) -> bool:
-        if run.counted:
+        if run.counted or len(run.controls) > _MOST_ORDERS:
             return False
         if words.SORTING.fullmatch(run.title) or words.SORT_FIELD.fullmatch(run.field):
             return True
@@ -145,6 +147,8 @@ class _Page:
         """Whether a sidebar's list is called one of listings, or holds the page's like."""
         if words.INDEX.fullmatch(run.title) or words.CATEGORIES.search(run.title):
             return True
+        if run.zone & Zone.MENU and len(self._titles[run.place]) >= _LONG_ROW:
+            return False  # the columns of a menu that slides in
         folder = self.own.segments[:-1]
         is_named = any(map(words.INDEX.fullmatch, folder[1:])) or run.zone & Zone.CATEGORIES
         return bool(is_named) and run.most(
@@ -152,7 +156,7 @@ class _Page:
         )
 
 
-def _by_neighbours(runs: Sequence[Run], roles: list[Role]) -> list[Role]:
+def _by_neighbours(runs: Sequence[Run], roles: list[Role], path: str) -> list[Role]:
     """A page's filters stand together, so a panel takes in its like and shuts out the rest."""
     filters = [run for run, role in zip(runs, roles, strict=True) if role is Role.FILTER]
     panel = [run for run in filters if run.zone & Zone.PANEL and run.title]
@@ -162,7 +166,8 @@ def _by_neighbours(runs: Sequence[Run], roles: list[Role]) -> list[Role]:
 
     def revised(run: Run, role: Role) -> Role:
         if role is Role.FILTER and regions and run.region not in regions:
-            return role if run.zone & (Zone.PANEL | Zone.SIDE) or run.boxed else Role.OTHER
+            refines = run.boxed or (run.counted and _path(run) == path)
+            return role if run.zone & (Zone.PANEL | Zone.SIDE) or refines else Role.OTHER
         is_alike = run.title and (run.place, _path(run)) in targets
         if role is Role.OTHER and run.zone & Zone.SIDE and has_side_panel and _is_a_choice(run):
             return Role.FILTER

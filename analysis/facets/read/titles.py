@@ -212,7 +212,7 @@ def entry_of(control: Element) -> Element:
 
 @lru_cache(maxsize=4096)
 def tidy(text: str) -> str:
-    text = _TRAILING.sub("", text).strip(" :：+-–▾▼▸›¶")
+    text = _TRAILING.sub("", text).strip(" :：+-–▾▼▸›¶|")
     named = len(text) <= MAX_TITLE and not text.endswith(",") and text.count(" ") < _MAX_WORDS
     return text if named and (_LETTER.search(text) or is_divider(text)) else ""
 

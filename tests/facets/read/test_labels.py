@@ -13,6 +13,8 @@ from tests.support.listings import each, filters_of, links, panel, read
         ('<a href="?v=1">Red <span class="count">12</span></a>', "Red", 12),
         ('<a href="?v=1">Red</a> &nbsp;<span>(12)</span>', "Red", 12),
         ('<a href="?v=1">Red<i class="clipped"> (12) items</i> <span>(12)</span></a>', "Red", 12),
+        ('<a href="?v=1"><b class="count">6</b> 1970</a>', "1970", 6),
+        ('<a href="/all?v=1&locale=en">Red (12)</a>', "Red", 12),
         ('<a href="?v=1">Size 12</a>', "Size 12", None),
         ('<a href="?v=1">1/2 in (13 mm)</a>', "1/2 in (13 mm)", None),
         ('<a href="?v=1">&#xfeff;$10 - $20</a>', "$10 - $20", None),
@@ -43,6 +45,13 @@ def test_swatches_lose_the_sentence_that_they_share():
 def test_clear_is_a_value_only_in_the_midst_of_a_list():
     html = panel(f"<h3>Lens</h3>{links('l', 'All,Amber,Clear,Smoke,Reset')}")
     assert filters_of(html) == {"Lens": "Amber,Clear,Smoke"}
+
+
+def test_the_default_of_several_filters_is_no_value_in_any_language():
+    radios = '<label><input type="radio" name="{v}" value="0" checked>Kaikki</label>'
+    radios += '<label><input type="radio" name="{v}" value="1">Kyllä</label>'
+    html = panel(each("<h3>{v}</h3><div>" + radios + "</div>", "Lippa,Nauha,Vuori"))
+    assert filters_of(html) == {"Lippa": "Kyllä", "Nauha": "Kyllä", "Vuori": "Kyllä"}
 
 
 def test_a_template_that_no_script_has_filled_is_no_value():

@@ -42,6 +42,28 @@ def test_layouts_are_no_filter_on_the_page_of_one_of_them():
     assert filters_of(listing(NO_FILTERS["layouts"][0]), f"{URL}?x=grid") == {}
 
 
+def test_a_long_menu_in_the_header_is_one_of_tags_whatever_it_is_called():
+    tags = [f"tag{n}" for n in range(50)]
+    bar = f"<header><div class='filter'><h3>Sort by tag</h3>{select('t', tags)}</div></header>"
+    assert filters_of(listing().replace("<main>", f"{bar}<main>")) == {
+        "Sort by tag": ",".join(tags)
+    }
+
+
+def test_a_menu_that_slides_in_is_no_list_of_categories():
+    columns = "".join(
+        f"<h3>{name}</h3>{paths(f'/c/{name}', 'new,old')}" for name in "AA BB CC DD".split()
+    )
+    assert filters_of(listing(f"<aside class='category-menu'>{columns}</aside>")) == {}
+
+
+def test_a_table_of_counted_links_beside_the_panel_holds_filters():
+    row = '<tr><td><input type="checkbox" name="column"></td><th>{}:</th><td>{}</td></tr>'
+    rows = row.format("Fit", each('<a href="?f={n}">{v} (3)</a> ', "Slim,Wide"))
+    html = listing(f"<div class='filters'>{COLOUR}{SIZE}</div><table>{rows}</table>")
+    assert filters_of(html) == BOTH | {"Fit": "Slim,Wide"}
+
+
 def test_a_wrapper_may_be_named_for_the_pager_too():
     inner = f"<div class='filter-list'>{COLOUR}{SIZE}</div>"
     assert filters_of(listing(f"<div class='filters-and-pagination'>{inner}</div>")) == BOTH
@@ -53,6 +75,10 @@ def test_ticked_groups_need_no_telling_class():
         "Size", boxes("s", "Small,Large")
     )
     assert filters_of(listing(f"<div>{html}</div>")) == BOTH
+
+
+def test_a_lone_counted_link_is_no_filter():
+    assert filters_of(listing(after='<div><a href="/reviews">Reviews (90)</a></div>')) == {}
 
 
 def test_a_poll_is_no_filter():

@@ -41,11 +41,11 @@ def _entry(value: Value) -> dict[str, Any]:
     }
 
 
-def _paths(values: Sequence[Value]) -> dict[str, dict[str, str]]:
-    paths: dict[str, dict[str, str]] = {}
+def _paths(values: Sequence[Value]) -> dict[str, dict[str, list[str]]]:
+    paths: dict[str, dict[str, list[str]]] = {}
     for value in values:
-        if value.parent is not None and value.parent.attribute == value.attribute:
-            paths.setdefault(value.attribute, {})[value.label] = value.parent.label
+        if above := [each.label for each in value.parents if each.attribute == value.attribute]:
+            paths.setdefault(value.attribute, {})[value.label] = above
     return paths
 
 

@@ -21,10 +21,10 @@ _RECURRING: Final = 0.8  # the share of a list's entries that other cells must h
 
 
 class WideTable:
-    """`parents` gives, for an attribute that is a tree, each value's parent."""
+    """`parents` gives, for an attribute that is a tree, each value's parents."""
 
     def __init__(
-        self, rows: Sequence[AttributeRow], parents: Mapping[str, Mapping[str, str]]
+        self, rows: Sequence[AttributeRow], parents: Mapping[str, Mapping[str, list[str]]]
     ) -> None:
         self._parents = parents
         self._items: dict[str, dict[str, list[str]]] = {}
@@ -91,17 +91,17 @@ def _column(attribute: str) -> str:
     return f"{attribute} (attribute)" if attribute.lower() == "url" else attribute
 
 
-def _paths(values: list[str], parents: Mapping[str, str]) -> list[str]:
+def _paths(values: list[str], parents: Mapping[str, list[str]]) -> list[str]:
     """The path to each of an item's categories that leads to no other.
 
     Two branches may each have a "Shoes", so a path only has categories that the item is in.
     """
-    paths = []
-    for value in values:
-        path = [value]
-        while (parent := parents.get(path[0])) in values and parent not in path:
-            path.insert(0, parent)
-        paths.append(path)
+
+    def upward(path: list[str]) -> list[list[str]]:
+        above = [p for p in parents.get(path[0], ()) if p in values and p not in path]
+        return [longer for parent in above for longer in upward([parent, *path])] or [path]
+
+    paths = [path for value in values for path in upward([value])]
     ends = (p for p in paths if not any(len(p) < len(q) and p[-1] in q for q in paths))
     return [_PATH_SEPARATOR.join(path) for path in ends]
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from linkcrawl import Attributes
 from tests.facets.hats import ALL, EVEN, ITEM_PAGES, ODD, cards, found, paths
 from tests.support.guided import analyse, items_by_value, site_of
 
@@ -103,3 +104,25 @@ def test_lists_of_offers_apart_from_the_categories_are_named_but_are_no_values(t
     outcome, _ = analyse(tmp_path, site_of(pages | ITEM_PAGES))
     assert {value for _, value in items_by_value(outcome)} == {"Felt", "Straw"}
     assert 'no categories: "Reduced" and "New in".' in " ".join(outcome.notes)
+
+
+def test_sort_orders_spelled_in_a_categorys_path_are_no_values(tmp_path):
+    menu = '<nav><a href="/c/std/felt">Felt</a><a href="/c/std/straw">Straw</a></nav>'
+    pages = {"/": menu + cards(ALL), **ITEM_PAGES}
+    for name, numbers in ("felt", ODD), ("straw", EVEN):
+        links = f'<div><a href="/c/up/{name}">Upp</a><a href="/c/down/{name}">Niður</a></div>'
+        for order, step in ("std", 1), ("up", 1), ("down", -1):
+            pages[f"/c/{order}/{name}"] = menu + links + cards(numbers[::step])
+    assert {value for _, value in found(tmp_path, pages)} == {"Felt", "Straw"}
+
+
+def test_a_category_under_two_parents_has_both_paths(tmp_path):
+    listings = {"/men": ALL[:6], "/men/caps": ALL[:2], "/men/hats": ALL[2:6]}
+    listings |= {"/kids": ALL[6:], "/kids/caps": ALL[6:9], "/kids/hats": ALL[9:]}
+    below = '<ul><li><a href="/{0}/caps">Caps</a><li><a href="/{0}/hats">Hats</a></ul>'
+    branch = '<li><a href="/{0}">{1}</a>' + below
+    menu = f"<nav><ul>{branch.format('men', 'Men')}{branch.format('kids', 'Kids')}</ul></nav>"
+    pages = {path: menu + cards(numbers) for path, numbers in {"/": ALL, **listings}.items()}
+    outcome, _ = analyse(tmp_path, site_of(pages | ITEM_PAGES))
+    wide = {row["Name"]: row["Category"] for row in Attributes(1, outcome).wide()}
+    assert (wide["Hat 1"], wide["Hat 7"]) == ("Men > Caps", "Kids > Caps")

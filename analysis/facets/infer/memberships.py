@@ -61,6 +61,7 @@ class Inference:
         self.counts = Counts(self._listings)
         self._slack = 0.0 if ledger.steady else DRIFT
         self._parts: dict[tuple[GroupKey | None, object], set[Listing]] = defaultdict(set)
+        self._orders = _orders(self._listings)
         for listing in filter(self._may_be_a_value, self._listings):
             for route in listing.routes:
                 if self._narrows(listing, route):
@@ -116,6 +117,8 @@ class Inference:
 
     def _narrows(self, listing: Listing, route: Route) -> bool:
         source = route.source
+        if (source, route.group) in self._orders:
+            return False
         if listing.same_as is source or (route.control.hint is Hint.EVERYTHING and route.added):
             return False
         if route.refines and source.has_results and listing.has_results:
@@ -134,6 +137,8 @@ class Inference:
             return True  # The user's profile adds it.
         if route.filters and route.source.has_results:
             return bool(self._parts[route.group, None])
+        if (route.source, route.group) in self._orders:
+            return False
         if not (listing.has_results or listing in self.tree.inherited):
             return route.control.count == len(listing.items)
         if route.family == _FLAT and self._is_an_offer(listing, route):
@@ -193,3 +198,12 @@ class Inference:
 
 def _is_aside(route: Route) -> bool:
     return route.group.role is Role.FOOTER or route.control.hint is Hint.EVERYTHING
+
+
+def _orders(listings: list[Listing]) -> set[tuple[Listing, GroupKey]]:
+    """The groups that only show their source again, as sort orders spelled in the path do."""
+    same: dict[tuple[Listing, GroupKey], list[bool]] = defaultdict(list)
+    for listing in listings:
+        for route in listing.routes if listing.has_results else ():
+            same[route.source, route.group].append(listing.items == route.source.items)
+    return {key for key, each in same.items() if len(each) > 1 and all(each)}

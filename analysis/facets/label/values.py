@@ -26,8 +26,12 @@ class Value:
     attribute: str
     label: str  # empty for a filter whose values could not be seen
     memberships: list[Membership] = field(default_factory=list)
-    parent: Value | None = None
+    parents: list[Value] = field(default_factory=list)  # "Shirts" may be men's and women's
     miss: Miss | None = None
+
+    @property
+    def parent(self) -> Value | None:
+        return self.parents[0] if self.parents else None
 
     @property
     def items(self) -> ItemSet:
@@ -94,11 +98,13 @@ def _link_parents(
 ) -> None:
     for listing, value in owners.items():
         parent = owners.get(inference.tree.parents.get(listing, listing))
-        value.parent = value.parent or (parent if parent is not value else None)
+        if parent is not None and parent not in (value, *value.parents):
+            value.parents.append(parent)
     for value in values:
         homes = {_home(each.routes[0], ledger) for each in value.memberships}
         home = owners.get(only) if len(homes) == 1 and (only := homes.pop()) else None
-        value.parent = value.parent or (home if home is not value else None)
+        if home is not None and home is not value and not value.parents:
+            value.parents.append(home)
 
 
 def _home(route: Route, ledger: Ledger) -> Listing | None:

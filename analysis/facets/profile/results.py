@@ -34,14 +34,14 @@ class Shown:
 
     def __init__(self) -> None:
         self.spots: dict[Spot, list[int]] = defaultdict(list)
-        self.pages: Counter[str] = Counter()  # by place
+        self.pages: Counter[str] = Counter()  # by place, in page order, which settles ties
         self.titles: dict[str, str] = {}  # the first at each place, in page order
         self.stated = False
 
     def add(self, lists: Sequence[ItemList]) -> None:
         self.stated |= any(cards.stated for cards, _ in lists)
         lists = [entry for entry in lists if entry.cards.stated or not self.stated]
-        self.pages.update({cards.place for cards, _ in lists})
+        self.pages.update(dict.fromkeys((cards.place for cards, _ in lists), 1))
         for cards, items in lists:
             self.titles.setdefault(cards.place, cards.title)
             around = {f"the title {cards.title}", *[PROMOTED] * (cards.promoted > cards.stated)}
@@ -165,6 +165,6 @@ class ResultPlaces:
             if len(cards) == len(set(cards)) == total:
                 del self.strangers[mark]
                 return
-        for place in shown.pages.keys() - self._side:
+        for place in [place for place in shown.pages if place not in self._side]:
             if len(shown.items([*places, place], self.strangers)) == total:
                 self.prove(place, because)

@@ -28,13 +28,13 @@ class PressedTraffic(Traffic):
         self.page_failure: FetchError | None = None
         self._wire = wire
         self._jar = jar
-        self._shares_replies = not afresh
+        self._afresh = afresh
         self._has_pressed = self._may_post_form = False
 
     def expect(self, *, form: bool) -> None:
         """Before a press. Only one on a filter or pager may send its form."""
         self.failure, self._requests = None, 0
-        self._shares_replies, self._has_pressed, self._may_post_form = False, True, form
+        self._has_pressed, self._may_post_form = True, form
 
     async def _navigate(self, paused: Paused) -> Response:
         request = _request_of(paused)
@@ -54,7 +54,7 @@ class PressedTraffic(Traffic):
     async def _send(self, paused: Paused) -> Response | None:
         request, sender = _request_of(paused), Sender(headers_of(paused), self._jar)
         self._wire.secrets.note(request, sender.headers)
-        response = await self._passed_on(request, sender, self._shares_replies)
+        response = await self._passed_on(request, sender, not self._afresh)
         reply = text_of(response) if response and response.status == HTTPStatus.OK else ""
         if len(reply) >= _LEAST_REPLY:
             self._wire.senders[self._wire.withheld(request).endpoint] = sender
@@ -63,7 +63,12 @@ class PressedTraffic(Traffic):
 
     async def _passed_on(self, request: Request, sender: Sender, shared: bool) -> Response | None:
         try:
-            response = await (self._wire.send_once if shared else self._wire.send)(request, sender)
+            if shared:
+                response = await self._wire.send_once(
+                    request, sender, at_load=not self._has_pressed
+                )
+            else:
+                response = await self._wire.send(request, sender)
         except ShutdownError:
             return None
         except FetchError as error:

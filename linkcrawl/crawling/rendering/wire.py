@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import OrderedDict
 from collections.abc import Mapping
+from http import HTTPStatus
 from typing import Final, NamedTuple
 
 from scrapy.http import Response
@@ -17,7 +18,8 @@ from linkcrawl.crawling.rendering.resources import Resources
 from linkcrawl.crawling.rendering.secrets import Secrets
 from linkcrawl.extract.decoding import to_utf8
 
-_REMEMBERED: Final = 128  # replies, which the next loading of the same page asks for again
+_MAX_KEPT_BYTES: Final = 32 * 2**20
+_OVERHEAD_BYTES: Final = 4_096  # of a reply in memory, beside its body
 _TEXT: Final = re.compile(r"^$|text|json|xml|script")
 
 
@@ -34,6 +36,7 @@ class Wire:
         self.secrets = Secrets()
         self.senders: dict[str, Sender] = {}  # by endpoint, as it is stored
         self._replies: OrderedDict[Request, Response] = OrderedDict()
+        self._kept_bytes = 0
 
     async def send(self, request: Request, sender: Sender) -> Response:
         """Raises `FetchError`."""
@@ -44,14 +47,21 @@ class Wire:
             self.resources.request(request.url, *sender, method=request.method, body=body)
         )
 
-    async def send_once(self, request: Request, sender: Sender) -> Response:
-        """For what a page asks as it loads. A reply that begins a session is never shared."""
-        if (response := self._replies.pop(request, None)) is None:
-            response = await self.send(request, sender)
-        if response.status == 200 and b"Set-Cookie" not in response.headers:
+    async def send_once(self, request: Request, sender: Sender, *, at_load: bool) -> Response:
+        """Each press loads its page anew, and need not ask again for the same data or files.
+
+        A reply that begins a session is never shared, nor is what a search has found.
+        """
+        if (kept := self._replies.get(request)) is not None and (at_load or _is_a_file(kept)):
+            self._replies.move_to_end(request)
+            return kept
+        response = await self.send(request, sender)
+        is_shared = response.status == HTTPStatus.OK and b"Set-Cookie" not in response.headers
+        if is_shared and (at_load or _is_a_file(response)) and request not in self._replies:
             self._replies[request] = response
-            if len(self._replies) > _REMEMBERED:
-                self._replies.popitem(last=False)
+            self._kept_bytes += len(response.body) + _OVERHEAD_BYTES
+            while self._kept_bytes > _MAX_KEPT_BYTES:
+                self._kept_bytes -= len(self._replies.popitem(last=False)[1].body) + _OVERHEAD_BYTES
         return response
 
     def withheld(self, request: Request) -> Request:
@@ -67,3 +77,8 @@ def text_of(response: Response) -> str:
     content_type = text_headers(response).get("content-type", "")
     is_text = _TEXT.search(content_type) is not None
     return to_utf8(response.body, content_type)[0].decode(errors="replace") if is_text else ""
+
+
+def _is_a_file(response: Response) -> bool:
+    """Such as a part of the index of a search that runs in the page."""
+    return not _TEXT.search(text_headers(response).get("content-type", ""))

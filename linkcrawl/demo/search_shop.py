@@ -107,7 +107,7 @@ class SearchShop:
         reply: dict[str, Any] = {"hits": hits, "next": f"item-{end}" if found[end:] else None}
         if self._habits.data == "fragment":
             reply["hits"] = "".join(map(_card, hits))
-        reply |= {"total": total} if self._habits.counts else {}
+        reply |= {"total": total} if self._habits.counts else {"count": len(hits)}
         headers = {"content-type": "application/json", "access-control-allow-origin": "*"}
         return Response(json.dumps({"data": reply}).encode(), headers=headers)
 

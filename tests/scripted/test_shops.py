@@ -193,3 +193,12 @@ def test_the_demo_works_its_scripted_shop(tmp_path):
         assert (
             tour.work_scripted_shop(store, tmp_path).lines[1] == "Precision 100.0%, recall 100.0%."
         )
+
+
+@browser
+def test_a_search_that_robots_txt_forbids_is_not_sent_and_is_named(tmp_path):
+    robots = Response.text("User-agent: *\nDisallow: /search")
+    with serve(site := Web({"/robots.txt": robots}, SearchShop())) as base:
+        found = attributes(tmp_path / "s.db", base)
+    assert "/search" not in site.asked
+    assert "robots.txt" in found.notes[0]

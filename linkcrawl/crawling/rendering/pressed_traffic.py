@@ -14,6 +14,7 @@ from linkcrawl.crawling.reasons import FetchError, Reason, RefusedError, Shutdow
 from linkcrawl.crawling.rendering.traffic import Paused, Traffic, headers_of
 from linkcrawl.crawling.rendering.wire import Sender, Wire, text_of
 
+_OF_A_GUEST: Final = (HTTPStatus.UNAUTHORIZED, HTTPStatus.NOT_FOUND)  # no account, or no basket
 _LEAST_REPLY: Final = 40  # characters. A shorter one holds no result.
 
 
@@ -25,6 +26,7 @@ class PressedTraffic(Traffic):
         self.exchanges: list[Exchange] = []
         self.replies = 0
         self.failure: FetchError | None = None  # the last since a press
+        self.has_lost_data = False  # an endpoint that has answered before has failed
         self.page_failure: FetchError | None = None
         self._wire = wire
         self._jar = jar
@@ -85,6 +87,7 @@ class PressedTraffic(Traffic):
         is_known = self._wire.withheld(request).endpoint in self._wire.senders
         if error.reason != Reason.ACTS and (is_own or is_known or not self._has_pressed):
             self.failure = error
+            self.has_lost_data |= is_known and (error.status or 0) not in _OF_A_GUEST
 
 
 def _request_of(paused: Paused) -> Request:

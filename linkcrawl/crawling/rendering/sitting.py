@@ -37,8 +37,10 @@ class Sitting:
         self._look = await self._stage.load(self._press.url, self._press.place)
         if not self._look.cards and self._traffic.page_failure is not None:
             raise self._traffic.page_failure
-        if not self._look.cards and isinstance(self._traffic.failure, RefusedError):
+        if not self._look.has_content and self._traffic.failure is not None:
             self._note_fault("")
+            if self._traffic.has_lost_data:
+                return b"", self._trace
         await self._clear_the_way()
         try:
             for choice in self._press.choices:
@@ -66,27 +68,21 @@ class Sitting:
         before, replies = self._look, self._traffic.replies
         self._traffic.exchanges.clear()
         await self._change(handle, directly=False)
-        if self._look.shown == before.shown and (apply := self._look.pressables.applier()):
+        if self._look.shown == before.shown and (apply := self._look.pressables.applier(handle)):
             await self._change(apply.handle, directly=True)
-        if self._is_as(before, replies, choice) and (again := self._handle(choice)):
+        if self._is_idle(choice, before, replies) and (again := self._handle(choice)):
             await self._change(again, directly=True)
-        is_stale = (self._look.shown, self._look.view.numbers) == (
-            before.shown,
-            before.view.numbers,
-        )
-        if self._traffic.page_failure or (
-            self._traffic.failure and (is_stale or not self._look.shown)
-        ):
+        is_stale = self._look.shows_the_same(before) or not self._look.shown
+        if self._traffic.page_failure or (self._traffic.failure and is_stale):
             raise UnworkedError
-        if self._is_as(before, replies, choice):
+        if self._is_idle(choice, before, replies):
             raise UnworkedError("pressing it changes nothing")
 
-    def _is_as(self, before: Look, replies: int, choice: Choice) -> bool:
-        now, control = self._look, self._control(choice)
-        same = (now.shown, now.address, now.view.numbers) == (
-            before.shown, before.address, before.view.numbers
-        )  # fmt: skip
-        return same and replies == self._traffic.replies and not (control and control.selected)
+    def _is_idle(self, choice: Choice, before: Look, replies: int) -> bool:
+        control = self._control(choice)
+        has_stirred = self._look.address != before.address or replies != self._traffic.replies
+        is_chosen = control is not None and control.selected
+        return self._look.shows_the_same(before) and not (has_stirred or is_chosen)
 
     async def _change(self, handle: Handle, *, directly: bool) -> None:
         before = self._look.shown

@@ -15,7 +15,7 @@ from scrapy.settings import BaseSettings
 from linkcrawl.analysis.facets.read.card_lists import RECORD_LIKE
 from linkcrawl.analysis.facets.read.page import PageReader
 from linkcrawl.analysis.facets.read.scripted.pressables import Pressables, filters_of
-from linkcrawl.analysis.facets.read.scripted.screens import cards_at, identity_of, results_in
+from linkcrawl.analysis.facets.read.scripted.screens import identity_of, results_in
 from linkcrawl.analysis.facets.read.view import Card, Group
 from linkcrawl.crawling.rendering.pressed_traffic import PressedTraffic
 from linkcrawl.crawling.rendering.traffic import Tab
@@ -42,6 +42,14 @@ class Look:
         self.results = results_in(self.view, place, only=bool(place))
         self.cards: tuple[Card, ...] = self.results.cards if self.results else ()
         self.shown = list(map(identity_of, self.cards))
+
+    @property
+    def has_content(self) -> bool:
+        is_listing = self.results is not None and self.results.score >= RECORD_LIKE
+        return is_listing or self.view.is_product or self.view.has_basket
+
+    def shows_the_same(self, other: Look) -> bool:
+        return (self.shown, self.view.numbers) == (other.shown, other.view.numbers)
 
     @cached_property
     def pressables(self) -> Pressables:
@@ -70,7 +78,7 @@ class Stage:
         except PlaywrightError as error:
             raise self.traffic.page_failure or error from None
         self._place = place
-        look = await self.outcome(lambda look: _has_results(look, place))
+        look = await self.outcome(lambda look: bool(look.cards) if place else look.has_content)
         # With one result, or none, only their place tells them from the page's other lists.
         results = results_in(look.view, place)
         self._place = results.place if results else ""
@@ -131,10 +139,3 @@ class Stage:
     async def _after_moving(self) -> str:
         await self.settle()
         return await self.call("screen") or ""
-
-
-def _has_results(look: Look, place: str) -> bool:
-    if place:
-        return bool(cards_at(look.view, place))
-    is_listing = look.results is not None and look.results.score >= RECORD_LIKE
-    return is_listing or look.view.is_product or look.view.has_basket

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -50,6 +50,10 @@ class Channel(ABC):
     @abstractmethod
     def leaves_in(self, pressed: Pressed) -> Plan[list[Leaf]]:
         """The pages of results that came this way during a press, in order."""
+
+    @property
+    def can_turn(self) -> bool:
+        return self.links_on or self.turning is not None
 
     def after(self, leaf: Leaf, first: Request) -> Request | None:
         if leaf.sheet.next is not None:
@@ -113,20 +117,33 @@ class Data(Channel):
 
     def leaves_in(self, pressed: Pressed) -> Plan[list[Leaf]]:
         yield from ()
-        shown = set(map(identity_of, pressed.all_cards))
-        leaves: dict[tuple[str, ...], Leaf] = {}
-        for request, reply in pressed.screen.trace.exchanges:
-            sheet = self.recipe.read(reply, pressed.press.url)
-            own = tuple(map(identity_of, sheet.cards)) if sheet else ()
-            if (
-                sheet
-                and own
-                and len(shown.intersection(own)) >= AGREEING * min(len(own), len(shown))
-            ):
-                leaves[own] = Leaf(request, sheet)
-        for before, after in pairwise(leaves.values()):
+        leaves = self._leaves(pressed)
+        goes_on = len(leaves) > 1 or pressed.screen.trace.goes_on
+        if goes_on and self.recipe.total and leaves and _counts_itself(leaves[0].sheet):
+            self.recipe = replace(self.recipe, total=None)
+            leaves = self._leaves(pressed)
+        for before, after in pairwise(leaves):
             self.note_turn(before, after.request)
-        return list(leaves.values())
+        return leaves
+
+    def _leaves(self, pressed: Pressed) -> list[Leaf]:
+        """A page may ask twice for the same results, or for a few of them to fill a box."""
+        shown = set(map(identity_of, pressed.all_cards))
+        leaves: dict[frozenset[str], Leaf] = {}
+        for request, reply in pressed.screen.trace.exchanges:
+            if (sheet := self.recipe.read(reply, pressed.press.url)) and sheet.cards:
+                own = frozenset(map(identity_of, sheet.cards))
+                if len(own & shown) >= AGREEING * min(len(own), len(shown)):
+                    leaves[own] = Leaf(request, sheet)
+        return [
+            leaf
+            for own, leaf in leaves.items()
+            if len(own) >= len(pressed.cards) or not any(own < other for other in leaves)
+        ]
+
+
+def _counts_itself(sheet: Sheet) -> bool:
+    return any(number.value == len(sheet.cards) for number in sheet.numbers)
 
 
 def address_for(pressed: Pressed) -> Plan[Address | None]:

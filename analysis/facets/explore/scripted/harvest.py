@@ -89,17 +89,24 @@ class Harvester:
     def by_request(self, channel: Channel, page: str, request: Request) -> Plan[Crop | None]:
         """None unless the listing can be read to its end this way."""
         sheet = yield from channel.fetch(page, request)
-        return sheet and (yield from self._read_on(channel, page, [Leaf(request, sheet)], None))
+        return sheet and (yield from self._read_on(channel, page, [Leaf(request, sheet)]))
 
     def _by_requests(self, pressed: Pressed) -> Plan[Crop | None]:
         if pressed.press.turns == ALL_PAGES or not pressed.cards:
             return None
         for channel, leaves in (yield from self._explanations(pressed)):
-            crop = yield from self._read_on(channel, pressed.press.url, leaves, pressed)
-            if crop is not None:
+            crop = yield from self._read_on(channel, pressed.press.url, leaves, pressed.cards)
+            if crop is not None and self._covers(crop, pressed):
                 self._failures = self.turns = 0
                 return crop._replace(numbers=crop.numbers or pressed.screen.numbers)
         return None
+
+    def _covers(self, crop: Crop, pressed: Pressed) -> bool:
+        """Whether it has all that the browser showed, and more if the browser offered more."""
+        found, shown = (set(map(identity_of, cards)) for cards in (crop.cards, pressed.all_cards))
+        goes_on = pressed.screen.trace.goes_on and len(shown) >= self._page_size
+        is_counted = any(number.value == len(found) for number in crop.numbers)
+        return found > shown or (found == shown and not (goes_on and is_counted))
 
     def _explanations(self, pressed: Pressed) -> Plan[list[tuple[Channel, list[Leaf]]]]:
         """The channels that give what a press showed, the server's own pages first."""
@@ -123,45 +130,42 @@ class Harvester:
                 self._channels.insert(0, address)
 
     def _read_on(
-        self, channel: Channel, page: str, leaves: list[Leaf], pressed: Pressed | None
+        self, channel: Channel, page: str, leaves: list[Leaf], shown: tuple[Card, ...] = ()
     ) -> Plan[Crop | None]:
+        """From the last of the `leaves`. None if a page fails, repeats, or cannot be asked for."""
         first, leaf = leaves[0], leaves[-1]
-        own = pressed.cards if pressed else ()
-        found = {identity_of(x): x for x in (*own, *(x for y in leaves for x in y.sheet.cards))}
+        found = {identity_of(x): x for x in (*shown, *(x for y in leaves for x in y.sheet.cards))}
         total = self._total(first.sheet.numbers, len(first.sheet.cards))
         while total is None or len(found) < total:
+            if total is None and _is_short(leaf.sheet, channel):
+                break
             request = channel.after(leaf, first.request)
-            if request is None or (total is None and _is_short(leaf.sheet, channel)):
-                if (channel.links_on or channel.turning) and (total is None or leaf is not first):
-                    break
-                return None
-            sheet = yield from channel.fetch(page, request)
+            sheet = request and (yield from channel.fetch(page, request))
+            if request is None or (sheet and not sheet.cards):
+                has_turned = channel.can_turn and (leaf is not first or total is None)
+                return Crop(tuple(found.values()), first.sheet.numbers) if has_turned else None
             if sheet is None or not self._continues(sheet, found, total):
                 return None
-            if not sheet.cards:
-                if total is not None and leaf is first:
-                    return None
-                break
             found = {identity_of(card): card for card in sheet.cards} | found
             leaf = Leaf(request, sheet)
-        if pressed and not found.keys() >= set(map(identity_of, pressed.all_cards)):
-            return None
         return Crop(tuple(found.values()), first.sheet.numbers)
 
     def _continues(self, sheet: Sheet, found: dict[str, Card], total: int | None) -> bool:
-        """Whether a page is empty, or has further results of the same listing."""
+        """Whether a page has further results of the same listing."""
         told = self._total(sheet.numbers, len(sheet.cards))
-        if sheet.cards and total and told and abs(told - total) > max(1, DRIFT * total):
+        if total and told and abs(told - total) > max(1, DRIFT * total):
             return False
-        return not sheet.cards or any(identity_of(card) not in found for card in sheet.cards)
+        return any(identity_of(card) not in found for card in sheet.cards)
 
     def _goes_on(self, press: Press, view: PageView, cards: tuple[Card, ...]) -> bool:
         if isinstance(view, Screen) and press.turns:
             return view.trace.goes_on
         total = self._total(view.numbers, len(cards))
+        offers_more = view.trace.goes_on if isinstance(view, Screen) else bool(view.pager.button)
         if not cards or total is not None:
-            return len(cards) < (total or 0)
-        if view.trace.goes_on if isinstance(view, Screen) else view.pager.button:
+            # What seems a total may only count the page, if that is full.
+            return len(cards) < (total or 0) or (offers_more and len(cards) >= self._page_size)
+        if offers_more:
             return True
         if self._page_size:
             return len(cards) >= self._page_size and (self._scrolls or not isinstance(view, Screen))

@@ -5,6 +5,7 @@ Each control that pressing has proved a filter gets a URL, and each listing come
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Final, TypeVar
@@ -224,13 +225,15 @@ def _besides(
     groups: tuple[Group, ...], offered: list[Group], tried: set[tuple[str, str]]
 ) -> Iterator[Group]:
     """The groups that pressing has not taken over. One that stands among filters is one too."""
-    kinds, places = set(map(kind_of, offered)), {group.place for group in offered}
+    kinds = set(map(kind_of, offered))
+    was_tried = [g for g in groups if any((g.title, c.label) in tried for c in g.controls)]
+    titles = {(group.place, group.title) for group in was_tried if group.title}
+    siblings = Counter(place for place, _ in titles)
     for group in groups:
-        was_tried = any((group.title, control.label) in tried for control in group.controls)
         if kind_of(group) not in kinds or group.role not in (Role.FILTER, Role.OTHER):
-            is_unworked = was_tried and group.title and group.place in places
+            is_unworked = (group.place, group.title) in titles and siblings[group.place] > 1
             yield group._replace(role=Role.FILTER) if is_unworked else group
-        elif not was_tried and group.controls[0].how is How.LINK:
+        elif group not in was_tried and group.controls[0].how is How.LINK:
             yield group
 
 

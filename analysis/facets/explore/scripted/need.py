@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Final
 
 from linkcrawl.analysis.facets.explore.crawl import Exploration
-from linkcrawl.analysis.facets.explore.ledger import Ledger, Listing
+from linkcrawl.analysis.facets.explore.ledger import Ledger, Listing, Miss
 from linkcrawl.analysis.facets.explore.observation import State
+from linkcrawl.analysis.facets.explore.probing import BY_SCRIPT
 from linkcrawl.analysis.facets.plan import Detail, Open, Plan, Press, ask
 from linkcrawl.analysis.facets.profile.site import SiteProfile
 from linkcrawl.analysis.facets.read.card_lists import RECORD_LIKE
 from linkcrawl.analysis.facets.read.scripted.pressables import filters_of
-from linkcrawl.analysis.facets.read.scripted.screens import body_of, identity_of, results_in
+from linkcrawl.analysis.facets.read.scripted.screens import Screen, body_of, identity_of, results_in
 from linkcrawl.analysis.facets.read.scripted.signs import Signs, signs_of
 from linkcrawl.analysis.facets.read.view import CardList, Fetch, How, PageView, Role
 
@@ -46,7 +48,7 @@ def need_of(found: Exploration, *, presses: bool) -> Plan[Need]:
     need = Need(_plain_titles(ledger))
     need.has_plain_pages = _has_pages(ledger)
     need.is_shell = any(page.loaded and page.is_blank for page in found.starts)
-    unworked = [miss.source.url for miss in ledger.misses if miss.group not in ledger.proven]
+    unworked = [miss.source.url for miss in _unworked(ledger)]
     unturned = [listing.url for listing in ledger.distinct() if _is_unturned(listing)]
     suspects = yield from _suspects(found)
     need.has_routes = need.is_shell or any(signs.routes for signs in suspects.values())
@@ -58,6 +60,8 @@ def need_of(found: Exploration, *, presses: bool) -> Plan[Need]:
             break
         need.applies_filters, need.turns_pages = bool(unworked), bool(unturned) or need.turns_pages
         yield from _compare(found, need, look, drawn, suspects.get(url, Signs()))
+        if isinstance(drawn, Screen) and drawn.trace.fault and not ledger.listed():
+            found.unseen = url, f"a request of its script failed: {drawn.trace.fault}"
     return need
 
 
@@ -108,6 +112,18 @@ def _plain_titles(ledger: Ledger) -> set[str]:
     empty = (route for x in ledger.distinct() if not x.has_items for route in x.routes)
     doubtful = {route.group.title for route in empty if route.control.how is How.SCRIPT}
     return {key.title for key in ledger.proven if key.role is Role.FILTER} - doubtful - {""}
+
+
+def _unworked(ledger: Ledger) -> Iterator[Miss]:
+    """What only a script applies, unless it is a lone control, or links give the same values."""
+    routes = [route for x in ledger.distinct() if x.has_items for route in x.routes]
+    known = {word.casefold() for r in routes for word in (r.control.label, r.group.title)}
+    sizes = Counter(miss.group for miss in ledger.misses)
+    for miss in ledger.misses:
+        word = miss.control.label if miss.control else miss.group.title
+        is_new = miss.group not in ledger.proven and word.casefold() not in known
+        if miss.reason == BY_SCRIPT and is_new and (miss.group.title or sizes[miss.group] > 1):
+            yield miss
 
 
 def _has_pages(ledger: Ledger) -> bool:

@@ -37,7 +37,8 @@ def explore_site(
     profile = new_profile()
     scripts = Scripts(profile, need)
     plan = explore(profile, start_urls, item_pages=item_pages, ledger=new_ledger())
-    found = yield from scripts.over(plan)
+    unseen, found = found.unseen, (yield from scripts.over(plan))
+    found.unseen = None if found.ledger.listed() else unseen
     _name_truly(found, scripts.drawing.keys)
     return found
 

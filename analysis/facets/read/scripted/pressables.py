@@ -136,10 +136,15 @@ class Pressables:
             if self._unfolds(button, is_choice=button.handle.number in choices)
         ]
 
-    def applier(self) -> Button | None:
-        """The button without which some panels ignore what has been chosen."""
-        buttons = (b for b in self._near_results if not b.handle.hidden and _says(b, _APPLIES))
-        return next((b for b in buttons if "aria-expanded" not in b.element.attributes), None)
+    def applier(self, chosen: Handle) -> Button | None:
+        """The button without which some panels ignore a choice. Each filter may have its own."""
+        place = next((b.position for b in self._buttons if b.handle.number == chosen.number), 0)
+        buttons = [
+            button
+            for button in self._near_results
+            if _says(button, _APPLIES) and "aria-expanded" not in button.element.attributes
+        ]
+        return min(buttons, key=lambda button: button.position < place, default=None)
 
     def turners(self, page: int) -> list[Button]:
         """What may bring the page after this one, the likeliest first."""

@@ -98,18 +98,16 @@ def _of_markup(document: Any, cards: Sequence[Card], base: str) -> Iterator[Reci
                     yield Recipe(trail, place, _total_near(document, trail, len(own)))
 
 
-def _total_near(document: Any, trail: Trail, least: int) -> Trail | None:
+def _total_near(document: Any, trail: Trail, shown: int) -> Trail | None:
     """The nearest number that is named like a total. One in a list counts something else."""
-    for cut in reversed(range(max(0, len(trail) - _NEAR), len(trail))):
-        named = [
-            own
-            for own, value in walk(at(document, trail[:cut]), depth=_NEAR)
-            if own and all(isinstance(key, str) for key in own)
-            if _names_a_total(own) and (_whole_number(value) or 0) >= least
-        ]
-        if named:
-            return *trail[:cut], *min(named, key=lambda own: (own[-1] == "count", len(own)))
-    return None
+    ranks = {
+        (*trail[:cut], *own): (-cut, number == shown, own[-1] == "count", len(own))
+        for cut in range(max(0, len(trail) - _NEAR), len(trail))
+        for own, value in walk(at(document, trail[:cut]), depth=_NEAR)
+        if own and all(isinstance(key, str) for key in own) and _names_a_total(own)
+        if (number := _whole_number(value) or 0) >= shown
+    }
+    return min(ranks, key=ranks.__getitem__, default=None)
 
 
 def _names_a_total(trail: Trail) -> bool:

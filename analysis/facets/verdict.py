@@ -162,7 +162,8 @@ def _suspicions(findings: Findings) -> Iterator[str]:
     behind = {
         value.attribute
         for value in findings.values
-        if any(each.routes[0].group in ledger.behind_items for each in value.memberships)
+        if value.memberships
+        and all(each.routes[0].group in ledger.behind_items for each in value.memberships)
     }
     if behind:
         yield (

@@ -17,7 +17,7 @@ from linkcrawl.analysis.facets.read.card_lists import RECORD_LIKE
 from linkcrawl.analysis.facets.read.scripted.pressables import filters_of
 from linkcrawl.analysis.facets.read.scripted.screens import Screen, body_of, identity_of, results_in
 from linkcrawl.analysis.facets.read.scripted.signs import Signs, signs_of
-from linkcrawl.analysis.facets.read.view import CardList, Fetch, How, PageView, Role
+from linkcrawl.analysis.facets.read.view import CardList, Fetch, Hint, How, PageView, Role
 
 _MAX_LOOKS: Final = 3
 _MAX_READ: Final = 8  # stored pages that are searched for signs
@@ -49,7 +49,7 @@ def need_of(found: Exploration, *, presses: bool) -> Plan[Need]:
     need.has_plain_pages = _has_pages(ledger)
     need.is_shell = any(page.loaded and page.is_blank for page in found.starts)
     unworked = [miss.source.url for miss in _unworked(ledger)]
-    unturned = [listing.url for listing in ledger.distinct() if _is_unturned(listing)]
+    unturned = [listing.url for listing in ledger.distinct() if _is_unturned(listing, ledger)]
     suspects = yield from _suspects(found)
     need.has_routes = need.is_shell or any(signs.routes for signs in suspects.values())
     for url in list(dict.fromkeys([*unworked[:1], *unturned[:1], *suspects]))[:_MAX_LOOKS]:
@@ -134,11 +134,14 @@ def _links(view: PageView) -> set[str]:
     return {control.url for group in view.groups for control in group.controls if control.url}
 
 
-def _is_unturned(listing: Listing) -> bool:
+def _is_unturned(listing: Listing, ledger: Ledger) -> bool:
     """Whether it ends short of its total on its first page, or at a button."""
     seen = listing.observation
     is_cut = seen.pages == 1 and seen.reason.startswith("its pages end")
-    return seen.state is State.PARTIAL and (is_cut or "script" in seen.reason)
+    if seen.state is not State.PARTIAL or not (is_cut or "script" in seen.reason):
+        return False
+    # If no other listing has an item that it lacks, its button turns no page.
+    return is_cut or not ledger.proven or seen.items != ledger.listed()
 
 
 def _suspects(found: Exploration) -> Plan[dict[str, Signs]]:
@@ -164,7 +167,8 @@ def _likely_pages(found: Exploration) -> Iterator[tuple[str, bool]]:
     yield from ((listing.url, True) for listing in largest[:2])
     if not largest:
         yield from ((page.url, False) for page in found.starts if page.loaded)
-    yield from ((x.url, False) for x in listings if not (x.has_results or x.is_item) and x.routes)
+    empty = (x for x in listings if x.routes and not (x.has_results or x.is_item))
+    yield from ((x.url, False) for x in empty if not _is_a_search(x))
     if not listings:
         links = (
             c
@@ -176,3 +180,10 @@ def _likely_pages(found: Exploration) -> Iterator[tuple[str, bool]]:
         yield from (
             (c.url, False) for c in links if c.url and c.url in found.profile.scope and not c.hint
         )
+
+
+def _is_a_search(listing: Listing) -> bool:
+    """Its place for results is empty because nothing was asked, or nothing found."""
+    control = listing.routes[0].control
+    is_named = control.hint is Hint.SEARCH or "search" in listing.query.segments[-1]
+    return is_named or control.how is not How.LINK

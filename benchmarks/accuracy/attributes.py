@@ -1,6 +1,6 @@
 """Measure `linkcrawl attributes URL --skip-item-pages`, beside the paper's method.
 
-sites    real site programs (needs uv, and for some PHP or MariaDB: see benchmarks/sites),
+sites    real site programs (needs uv, and for one PHP: see benchmarks/sites),
          or folders that hold a program of your own (see benchmarks/replay.py)
 shops    generated shops in every style, with every hazard
 stock    the same, while 5% of the stock changes

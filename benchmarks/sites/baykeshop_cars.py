@@ -18,8 +18,7 @@ from typing import Any
 import django
 from django.conf import settings
 from django.core.management import call_command
-from site_kit import Run, django_templates
-from static_kit import half_the_cars
+from site_kit import Run, django_templates, half_the_cars
 
 urlpatterns: list[Any] = []
 

@@ -14,8 +14,7 @@ import json
 import shutil
 import sys
 
-from site_kit import Run, call
-from static_kit import half_the_cars, posted, serve_folder, write
+from site_kit import Run, call, half_the_cars, posted, serve_folder, write
 
 MENU = {"Home": "/", "Posts": "/posts", "Categories": "/categories", "Tags": "/tags"}
 

@@ -20,8 +20,7 @@ from typing import Any
 
 from pelican import Pelican, signals
 from pelican.settings import read_settings
-from site_kit import Run, cars
-from static_kit import serve_folder
+from site_kit import Run, cars, serve_folder
 
 
 def write_posts(content: Path) -> None:

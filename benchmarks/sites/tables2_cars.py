@@ -21,8 +21,7 @@ from typing import Any
 
 import django
 from django.conf import settings
-from site_kit import Run, django_templates
-from static_kit import half_the_cars, write
+from site_kit import Run, django_templates, half_the_cars, write
 
 APP = "garage"
 FACETS = ("origin", "cylinders", "year")

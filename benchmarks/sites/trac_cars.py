@@ -13,8 +13,7 @@ from __future__ import annotations
 
 import os
 
-from site_kit import Run
-from static_kit import half_the_cars
+from site_kit import Run, half_the_cars
 from trac.env import Environment
 from trac.ticket.model import Component, Milestone, Ticket, Version
 from trac.web.main import dispatch_request

@@ -139,7 +139,8 @@ PANEL_BUTTON = any_of(r"(?:\w+ )?f[iİı]lt(?:er|r)\w*(?: \w+)?|.*\b(?:r[eé]sul
 NO_TITLE = any_of(
     rf"(?!(?:more|weitere) (?:filter|option|categor|kategor))(?:{MORE.pattern})"
     r"|(?:see|show|view) (?:all|less|fewer)\b.*|(?:clear|reset) .+|(?:find an?|search(?! by)) .+"
-    r"|clear|reset|apply|\d+ selected|zurücksetzen|réinitialiser|effacer|temizle|すべて.*|.*\{\{.*"
+    r"|clear|reset|apply|\d+ selected|zurücksetzen|réinitialiser|effacer|temizle"
+    r"|(?:\w+ )?\d+ ?[-–] ?\d+ (?:\S+ \d.*|of|von|sur|de|из|/)|すべて.*|.*\{\{.*"
 )
 # Titles that introduce a menu or all the filters, and so name no attribute.
 NO_NAME = any_of(

@@ -69,6 +69,11 @@ def test_a_caption_is_shown_for_its_only_list_but_names_no_attribute():
     assert view_of(html).groups[0].title == ""
 
 
+def test_the_range_of_items_shown_is_no_title():
+    html = panel(f"<p>1–6 von 25 Artikeln</p>{RED_BLUE}")
+    assert next((group.title, group.caption) for group in view_of(html).groups) == ("", "")
+
+
 def test_a_panel_that_is_repeated_for_phones_counts_once():
     html = panel(f"<div class='phone'>{SIZES}</div><div class='desk'>{SIZES}</div>")
     assert filters_of(html) == {"Size": "Small,Large"}

@@ -161,7 +161,7 @@ def _zone_at(path: str) -> int:
     for depth, step in enumerate(path.split("/")):
         tag, _, name = step.partition(".")
         own |= Zone.CHROME if depth >= _CHROME_DEPTH or tag == "article" else 0
-        zone |= step_of(tag, name, "", "").zone & ~own
+        zone |= step_of(tag, name, "", "", "").zone & ~own
     return zone
 
 

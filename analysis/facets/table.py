@@ -148,7 +148,8 @@ def _rows(
 def _fed_rows(url: str, product: Product, rows: list[AttributeRow]) -> list[AttributeRow]:
     """A feed fills in the attributes of which nothing else has spoken, under whatever name."""
     said = {row.attribute.casefold() for row in rows}
-    said |= {"regular price"} if "price" in said else set()
+    if any(row.attribute == "Price" and row.value != str(product.price) for row in rows):
+        said.add("regular price")  # The feed's is that of another price.
     labels = {row.value.casefold() for row in rows if row.source != "static"}
     return [
         AttributeRow(url, *fact[:2], "static", fact.confidence, _FROM_FEED)

@@ -119,6 +119,7 @@ def test_a_feed_gives_fields_and_variants_without_the_items_pages(tmp_path, plat
         ("", "SKU", "H3S"),
         ("", "Brand", "Brim & Co"),
         ("", "Availability", "InStock"),
+        ("", "Regular price", "15.00"),
         ("", "Tags", "Felt"),
         ("#variant=H3L", "Size", "L"),
         ("#variant=H3L", "Availability", "OutOfStock"),

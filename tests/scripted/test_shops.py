@@ -23,10 +23,9 @@ def attributes(path, start, settings=(), **options):
     options = linkcrawl.CrawlOptions(
         spider="facets",
         urls=[start],
-        skip_item_pages=True,
         delay=0,
         settings=QUICK | dict(settings),
-        **options,
+        **{"skip_item_pages": True} | options,
     )
     with linkcrawl.Store(path) as store:
         store.crawl(options)
@@ -202,3 +201,22 @@ def test_a_search_that_robots_txt_forbids_is_not_sent_and_is_named(tmp_path):
         found = attributes(tmp_path / "s.db", base)
     assert "/search" not in site.asked
     assert "robots.txt" in found.notes[0]
+
+
+SHELL = """<title>Mugs</title><main></main><script type="module">
+const [, kind, n] = location.pathname.split("/");
+const mugs = [1, 2, 3, 4, 5, 6].filter((m) => kind != "size" || (m > 2) == (n == "large"));
+document.querySelector("main").innerHTML = kind == "mug"
+  ? `<h1>Mug ${n}</h1><p class=price>$1${n}.00</p><p>SKU: M-00${n}</p><button>Add to cart</button>`
+  : `<aside><h3>Size</h3><a href=/size/small>Small</a> <a href=/size/large>Large</a></aside><ul>${
+    mugs.map((m) => `<li><h3><a href=/mug/${m}>Mug ${m}</a></h3> $1${m}.00</li>`).join("")}</ul>`;
+</script>"""
+
+
+@browser
+def test_item_pages_that_a_script_draws_are_read(tmp_path):
+    with serve(Web({}, SHELL)) as base:
+        found = attributes(tmp_path / "s.db", base, skip_item_pages=False)
+    skus = {row.url: row.value for row in found.rows if row.attribute == "SKU"}
+    assert skus == {f"{base}/mug/{n}": f"M-00{n}" for n in range(1, 7)}
+    assert (len(values(found)), found.complete) == (6, True)

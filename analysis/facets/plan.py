@@ -146,6 +146,17 @@ def together(plans: Iterable[Plan[Result]]) -> Plan[list[Result]]:
             advance(index, plan, {action: answer[action] for action in batch})
 
 
+def through(plan: Plan[Result], answer: Callable[[list[Action]], Plan[Views]]) -> Plan[Result]:
+    """Have another plan answer each of a plan's batches."""
+    try:
+        batch = next(plan)
+        while True:
+            batch = plan.send((yield from answer(batch)))
+    except StopIteration as stop:
+        result: Result = stop.value
+        return result
+
+
 def run(plan: Plan[Result], answer: Callable[[list[Action]], Views]) -> Result:
     """Drive a plan to its end."""
     try:

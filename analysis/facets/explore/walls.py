@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Final, TypeVar
 
-from linkcrawl.analysis.facets.plan import Action, Detail, Open, Plan, Views, ask
+from linkcrawl.analysis.facets.plan import Action, Detail, Open, Plan, Views, ask, through
 from linkcrawl.analysis.facets.profile.site import SiteProfile
 from linkcrawl.analysis.facets.queries import query_of
 from linkcrawl.analysis.facets.read.view import Fetch, PageView
@@ -46,12 +46,7 @@ class Watch:
 
     def over(self, plan: Plan[Result]) -> Plan[Result]:
         """Run a plan. Once there is a wall, all that it asks for fails with no request."""
-        try:
-            batch = next(plan)
-            while True:
-                batch = plan.send((yield from self._answer(batch)))
-        except StopIteration as stop:
-            result: Result = stop.value
+        result = yield from through(plan, self._answer)
         if self._suspects and self.wall is None:
             yield from self._check()
         return result

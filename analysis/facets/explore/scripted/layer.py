@@ -18,7 +18,17 @@ from linkcrawl.analysis.facets.explore.scripted.lessons import Lessons
 from linkcrawl.analysis.facets.explore.scripted.need import Need
 from linkcrawl.analysis.facets.explore.scripted.panels import Panel, kind_of
 from linkcrawl.analysis.facets.explore.scripted.spots import Spot, is_later_page, spot_of
-from linkcrawl.analysis.facets.plan import Action, Choice, Detail, Plan, Press, Views, ask, together
+from linkcrawl.analysis.facets.plan import (
+    Action,
+    Choice,
+    Detail,
+    Plan,
+    Press,
+    Views,
+    ask,
+    through,
+    together,
+)
 from linkcrawl.analysis.facets.profile.site import SiteProfile
 from linkcrawl.analysis.facets.queries import PAGE_PARAMETER, Query, page_position, query_of
 from linkcrawl.analysis.facets.read.scripted.screens import (
@@ -58,13 +68,7 @@ class Scripts:
         self._wholes: set[Query] = set()
 
     def over(self, plan: Plan[Result]) -> Plan[Result]:
-        try:
-            batch = next(plan)
-            while True:
-                batch = plan.send((yield from self._answer(batch)))
-        except StopIteration as stop:
-            result: Result = stop.value
-            return result
+        return through(plan, self._answer)
 
     def _answer(self, batch: list[Action]) -> Plan[Views]:
         """Listings are read side by side. Learning goes one by one, so that none is done twice."""
@@ -128,8 +132,7 @@ class Scripts:
             return view
         tried = {(group.title, c.label) for group in panel.groups for c in group.controls}
         yield from self._filters.sort_out(panel)
-        offered = panel.offered()
-        return replace(view, groups=(*offered, *_besides(view.groups, offered, tried)))
+        return replace(view, groups=(*panel.offered(), *_besides(view.groups, panel.groups, tried)))
 
     def _control_at(self, spot: Spot) -> tuple[Panel, Group, Control] | None:
         """The last choice of a spot. One that a cut list hides is known from another screen."""

@@ -60,8 +60,12 @@ class Panel:
             return control._replace(how=How.PRESS, urls=(url,), parent=parent, handle="")
 
         return [
-            g._replace(role=Role.FILTER, controls=tuple(pressable(g, c) for c in g.controls))
-            for g in self.groups
+            group._replace(
+                title=group.title or _name_for(group),
+                role=Role.FILTER,
+                controls=tuple(pressable(group, control) for control in group.controls),
+            )
+            for group in self.groups
         ]
 
     @cached_property
@@ -102,3 +106,8 @@ def new_groups(screen: Screen, spot: Spot, parent: Panel | None, *, links: bool)
 
 def _is_chosen(title: str, spot: Spot) -> bool:
     return any(choice.label == title for choice in spot.choices)
+
+
+def _name_for(untitled: Group) -> str:
+    """A lone box, such as "In stock", is its own attribute. No real URL could name another."""
+    return untitled.controls[0].label if len(untitled.controls) == 1 else "Filter"

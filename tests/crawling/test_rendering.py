@@ -41,7 +41,8 @@ def attributes(path, site, start, **options):
             spider="facets", urls=[base + start], skip_item_pages=True, delay=0, **options
         )
         store.crawl(options)
-        return {(r.url.removeprefix(base), r.attribute, r.value) for r in store.attributes().rows}
+        rows = (row for row in store.attributes().rows if row.source != "static")
+        return {(row.url.removeprefix(base), row.attribute, row.value) for row in rows}
 
 
 @pytest.mark.parametrize("scripting", Scripting)

@@ -140,6 +140,7 @@ class Explorer:
             known = self._ledger.listings.get(route.query)
             if known is not None and not (route.filters and known.has_items and not known.routes):
                 self._prober.recognise(route, known)
+                self._admit([known])  # It may have been opened only as a part of a capped one.
             elif not self._covering.is_within(route):
                 fresh.append(route)
         return fresh

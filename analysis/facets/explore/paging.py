@@ -74,7 +74,7 @@ class Paging:
     def __init__(self, profile: SiteProfile) -> None:
         self._profile = profile
         self._guesses = PageGuesses()
-        self._not_pagers: set[frozenset[str]] = set()  # parameters that were tried as page turns
+        self._turns: dict[frozenset[str], bool] = {}  # whether parameters have ever turned a page
         self._tags: dict[str, set[str | None]] = defaultdict(set)
         self._totals: set[tuple[object, int]] = set()  # on first pages, with their wording
         self._least_page = 0  # results on a page that has another after it
@@ -178,8 +178,9 @@ class Paging:
             self._guesses.learn(step.url, continued=continued, was_short=bool(reading.is_short))
             if not continued and reading.is_short and not self._guesses.works:
                 self._guess(reading, step.before, step.number - 1)
-        elif not continued and page.fetch is not Fetch.ABSENT:
-            self._not_pagers.add(_changed(step.before, step.url))
+        elif page.fetch is not Fetch.ABSENT:
+            changed = _changed(step.before, step.url)
+            self._turns[changed] = continued or self._turns.get(changed, False)
         if continued and not step.guessed:
             reading.waiting = [other for other in reading.waiting if other.sure]
         return continued
@@ -228,7 +229,7 @@ class Paging:
             return
         # A pager that is plain on one listing is so on all, and doubtful links are then values.
         for turn in () if self._guesses.has_pager else turns:
-            if _changed(url, turn.url) not in self._not_pagers:
+            if self._turns.get(_changed(url, turn.url), True):
                 self._queue(reading, Step(turn.url, url, number + 1, sure=False))
         if number >= reading.last_number:
             self._guess(reading, url, number)

@@ -108,7 +108,7 @@ class Prober:
         """Follow a few controls, until one leads to a part of the items or too many have not."""
         if not routes or (key := routes[0].group) in self._dropped:
             return []
-        filters = key.role is Role.FILTER or routes[0].filters
+        filters = key.role is Role.FILTER or (routes[0].filters and key.role is not Role.CARDS)
         limit = 1 if key.role in _PRESENTING else _EMPTY_LIMIT if filters else _BARREN_LIMIT
         if self._tries[key] >= _BARREN_EVERYWHERE * limit and not whole:
             return routes
@@ -140,14 +140,13 @@ class Prober:
         return self._tries[route.group, Verdict.SAME] >= _SAME_LIMIT
 
     def _try(self, route: Route, url: str) -> Plan[tuple[Listing, Verdict]]:
-        known = len(self._ledger.listings)
         expected = route.group in self._ledger.proven or route.group.role is Role.FILTER
         risky = route.group.role in _PRESENTING or route.control.hint is Hint.UNLIKELY
         listing = yield from self._opener.open(url, lists=expected, alone=risky)
         verdict = yield from self._verdict(route, listing)
         if verdict is Verdict.LISTS and route.filters:
             yield from test_session(self._profile, self._opener, route.source, listing)
-        if len(self._ledger.listings) > known and listing not in self.opened:
+        if not listing.routes and listing not in self.opened:
             self.opened.append(listing)
         return listing, verdict
 

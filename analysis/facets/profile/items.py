@@ -19,7 +19,7 @@ from linkcrawl.pipelines.urls import Scope
 
 MAX_SAMPLES: Final = 20  # item pages fetched only to recognise items
 _REMEMBERED_URLS: Final = 200_000  # Links that carry a listing's state never repeat.
-_LONG_LIST: Final = 8  # On a page with a pager, a longer list earns a sample whatever its markup.
+_LONG_LIST: Final = 8  # more cards than a box of teasers holds
 
 
 class Doubt(NamedTuple):
@@ -184,8 +184,8 @@ class Items:
 
     def _earns_a_sample(self, page: PageView, cards: CardList, card: Card) -> bool:
         if (shape := self.shapes.of(card.url)) is None:
-            return cards.score >= RECORD_LIKE and cards.priced == self.priced
-        long = len(cards.cards) > _LONG_LIST and is_paged(page)
+            return cards.score >= RECORD_LIKE and (cards.priced == self.priced or _is_long(cards))
+        long = _is_long(cards) and is_paged(page)
         return cards.score >= RECORD_LIKE or (cards.score > 0 and (long or shape.marked))
 
     def _is_elsewhere(self, page: PageView) -> bool:
@@ -209,6 +209,10 @@ class Items:
         self.pages.examples.append(page)
         declared = page.canonical if page.canonical and page.canonical in self._scope else None
         self.register.rewrites.learn(card.url, declared or page.url, declared=bool(declared))
+
+
+def _is_long(cards: CardList) -> bool:
+    return len(cards.cards) > _LONG_LIST
 
 
 def _key(cards: CardList, card: Card) -> object:

@@ -130,8 +130,9 @@ def _is_pictured(part: Described) -> bool:
 
 def _prominent(lists: list[Described]) -> list[Described]:
     """The lists whose entries are cards with a subject, and no mere links. The best is first."""
+    shown = (part for part in lists if any(card.name or card.image for card in part.cards.cards))
     ranked = sorted(
-        lists, key=lambda part: (not part.cards.stated, part.cards.promoted, -part.cards.score)
+        shown, key=lambda part: (not part.cards.stated, part.cards.promoted, -part.cards.score)
     )
     best = ranked[0].cards if ranked else None
     return [

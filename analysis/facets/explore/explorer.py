@@ -153,7 +153,7 @@ class Explorer:
 
     def _is_small_menu(self, source: Listing, routes: list[Route]) -> bool:
         """A short menu is read whole, since it mixes categories with other pages."""
-        on_start = source.is_start and routes[0].group.role is not Role.TAGS
+        on_start = source.is_start and routes[0].group.role not in (Role.TAGS, Role.SORTING)
         is_menu = routes[0].group.role.is_menu or (on_start and not routes[0].added)
         return is_menu and len(routes) <= SMALL_MENU and (source.has_items or on_start)
 

@@ -158,10 +158,12 @@ class Prober:
             return Verdict.BARREN
         if listing is source or listing.same_as is source:
             return Verdict.SAME
-        if not (source.has_items and (route.added or route.group.role is Role.FILTER)):
+        sorts = route.group.role is Role.SORTING
+        if not (source.has_items and (route.added or sorts or route.group.role is Role.FILTER)):
             return Verdict.LISTS
         relation = yield from self._relation(route, listing)
-        if relation is Relation.SAME and (route.refines or listing.seen.first == source.seen.first):
+        stays = route.refines or sorts or listing.seen.first == source.seen.first
+        if relation is Relation.SAME and stays:
             if self._opener.unfinished.pop(listing, None) is not None:
                 listing.same_as = source.same_as or source
             return Verdict.SAME
@@ -178,11 +180,19 @@ class Prober:
         if relation is not Relation.UNKNOWN or (is_sure and not _is_second_choice(route)):
             return relation
         doubted = route.control.how is How.SCRIPT or route.group.role in _PRESENTING
-        told = self._opener.told
-        doubted |= told(listing) is not None and told(listing) == told(source)
+        part, whole = map(self._opener.told, (listing, source))
+        if (
+            part
+            and whole
+            and part < (1 - DRIFT) * whole
+            and not (doubted or _is_second_choice(route))
+        ):
+            return Relation.NARROWER  # Even a number that is not yet trusted shows a change.
+        doubted |= part is not None and part == whole
         if doubted and (listing.seen.first == source.seen.first or route.group.role in _PRESENTING):
             return Relation.SAME  # It is not worth reading two whole listings to be sure.
-        yield from together(self._finisher.finish(each) for each in (source, listing))
+        for each in source, listing:  # With the source known, its like need not be read.
+            yield from self._finisher.finish(each)
         return compare(listing.seen, source.seen, slack)
 
     def _holds_results(self, route: Route, listing: Listing) -> bool:

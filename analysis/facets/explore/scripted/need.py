@@ -154,7 +154,9 @@ def _suspects(found: Exploration) -> Plan[dict[str, Signs]]:
     for url, has_results in list(_likely_pages(found))[:_MAX_READ]:
         signs = signs_of(body_of((yield from ask(Open(url, Detail.TEXT)))))
         signs = signs._replace(endless=signs.endless and has_results and not has_pages)
-        lacks = signs.filters or signs.routes or (signs.results and not has_results)
+        # Where links have led to listings, checkboxes on a page without results are some tool's.
+        may_filter = signs.filters and (has_results or not ledger.proven)
+        lacks = may_filter or signs.routes or (signs.results and not has_results)
         if signs.endless or (lacks and not has_filters) or (signs.has_script and not ledger.proven):
             suspects[url] = signs
     return suspects

@@ -67,7 +67,7 @@ def _checked(values: Sequence[Value]) -> str:
         return f"{said}, and each agrees with the site's own count."
     if verified:
         return (
-            f"{said}. {verified:,} agree with the site's own count, and it shows none for the rest."
+            f"{said}. The site's own count confirms {verified:,}, and it shows none for the rest."
         )
     return f"{said}. The site shows no counts to check them against."
 
@@ -203,6 +203,8 @@ def _remarks(findings: Findings) -> Iterator[str]:
         yield (
             f"{table.hidden_share:.0%} of the filter values are hidden: "
             f"the items' own pages{read} do not show them."
+            if table.hidden_share
+            else f"No filter value is hidden: the items' own pages{read} show them all."
         )
     if left_out := _left_out(findings):
         yield (

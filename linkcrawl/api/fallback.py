@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from linkcrawl.pipelines.store import Crawl, Store
 
@@ -18,3 +18,19 @@ def passed_over(
     *others, last = empty
     which = f"Crawls {', '.join(others)} and {last}" if others else f"Crawl {last}"
     return [f"{which} fetched nothing, so crawl {used.id} is used."]
+
+
+def left_out(store: Store, shown: Sequence[Crawl]) -> list[str]:
+    """A sentence on each other site that has a result, and is not in a report."""
+    sites = {crawl.start_urls for crawl in shown}
+    others = {
+        crawl.start_urls: crawl
+        for crawl in store.crawls()
+        if crawl.start_urls not in sites
+        and any(store.has_outcome(crawl, job) for job in ("attributes", "map"))
+    }
+    return [
+        f"Crawl {crawl.id} ({', '.join(crawl.start_urls[:1])}) is not in this report. "
+        "Choose crawls with --crawl."
+        for crawl in others.values()
+    ]

@@ -13,7 +13,7 @@ from linkcrawl.analysis.facets.item_rule import ItemRule
 from linkcrawl.analysis.mapping.extraction import extract_columns, parse_fields
 from linkcrawl.analysis.mapping.options import MapOptions
 from linkcrawl.api.attributes import Attributes
-from linkcrawl.api.fallback import passed_over
+from linkcrawl.api.fallback import left_out, passed_over
 from linkcrawl.crawling import CrawlOptions, CrawlSummary, run_crawl
 from linkcrawl.locations import cache_folder, default_store
 from linkcrawl.pipelines.errors import InputError, LinkcrawlError
@@ -204,7 +204,7 @@ class Store:
             return notes
         latest, *older = chosen
         replaced = [note for each in older for note in passed_over(store, each, each.repeats)]
-        return [*passed_over(store, latest), *replaced, *notes]
+        return [*passed_over(store, latest), *replaced, *left_out(store, chosen), *notes]
 
     def _open(self, *, create: bool = False) -> OpenedStore:
         if self._opened is None:

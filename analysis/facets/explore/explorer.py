@@ -165,16 +165,16 @@ class Explorer:
             needed |= dict.fromkeys(listing for route, listing in earlier if not route.added)
             yield from together(map(self._finisher.finish, needed))
             yield from self._splitter.mend([source])
-        size = self._breadth(source)
         for index, routes in enumerate(groups):
-            if any(size < -task[1] < math.inf for task in self._tasks[:1]):
-                # One of its groups has led to a broader listing, which offers the others too.
-                self._schedule(_FILTER, size, partial(self._filter, source, groups[index:]))
-                return
             wanted = self._covering.uncovered(routes)
             wanted = [lifted(self._profile, self._ledger, route) for route in wanted]
             if wanted:
                 yield from self._follow(wanted)
+            if any(source.query.is_under(route.query) for route in wanted):
+                # It has led to a broader listing, which is likely to offer the other groups too.
+                rest = partial(self._filter, source, groups[index + 1 :])
+                self._schedule(_FILTER, self._breadth(source), rest)
+                return
         yield from self._finisher.finish_parts(source)
 
     def _follow(self, routes: list[Route], *, whole: bool = False) -> Plan[None]:

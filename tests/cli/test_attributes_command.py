@@ -58,7 +58,7 @@ def test_a_mistake_leaves_no_store_behind(tmp_path, monkeypatch, arguments, mess
 
 def test_a_report_names_the_other_sites_that_it_leaves_out(shop):
     run("attributes", shop[0], "--delay", 0, "--skip-item-pages")
-    with serve(Shop(ShopOptions(items=12, filters=1))) as other:
+    with serve(Shop(ShopOptions(items=24, filters=1))) as other:
         run("attributes", f"{other}/shop", "--delay", 0, "--skip-item-pages")
     assert f"Crawl 1 ({shop[0]}) is not in this report." in run("report").stderr
     assert "is not in this report" not in run("report", "--crawl", 1, "--crawl", 2).stderr

@@ -164,3 +164,24 @@ def test_a_post_that_mentions_the_next_one_and_tags_outside_any_card(tmp_path):
     pages = {"/": posts(ALL[:6]) + '<a href="/?page=2">Next</a>', "/?page=2": posts(ALL[6:])}
     pages |= {f"/tag/{tag}": posts(numbers) for tag, numbers in tags.items()}
     assert found(tmp_path, pages | ITEM_PAGES) == {("Tags", t): paths(n) for t, n in tags.items()}
+
+
+def test_each_category_has_more_values_behind_a_link_of_its_own(tmp_path):
+    def panel(path, whole):
+        links = [f'<li><a href="{path}?c={n}{"&all=1" * whole}">Tint {n}</a>' for n in range(3)]
+        more = f'<li><a href="{path}?all=1">More</a>'
+        entries = "".join(links if whole else [*links[:2], more])
+        return f"<aside><h3>Colour</h3><ul>{entries}</ul></aside>"
+
+    menu = '<nav><a href="/c/felt">Felt</a><a href="/c/straw">Straw</a></nav>'
+    pages = {"/": menu + cards(ALL), **ITEM_PAGES}
+    for path, numbers in ("/c/felt", ODD), ("/c/straw", EVEN):
+        pages[path] = menu + panel(path, False) + cards(numbers)
+        pages[f"{path}?all=1"] = menu + panel(path, True) + cards(numbers)
+        for n in range(3):
+            tinted = cards([number for number in numbers if number % 3 == n])
+            pages[f"{path}?c={n}"] = menu + panel(path, False) + tinted
+            pages[f"{path}?c={n}&all=1"] = menu + panel(path, True) + tinted
+    values = {value: items for (_, value), items in found(tmp_path, pages).items()}
+    tints = {f"Tint {n}": paths(ALL[(n - 1) % 3 :: 3]) for n in range(3)}
+    assert values == {"Felt": paths(ODD), "Straw": paths(EVEN), **tints}

@@ -102,7 +102,7 @@ class Explorer:
                 for title in page.closed_groups
                 if not self._profile.stated.settles(title)
             ]
-        yield from self._sort_out(listing, source, page.groups)
+        yield from self._sort_out(listing, source, _titled(listing, page.groups))
         if (
             not listing.has_items
             and (turns := page.pager.turns[:1])
@@ -178,8 +178,8 @@ class Explorer:
         yield from self._finisher.finish_parts(source)
 
     def _follow(self, routes: list[Route], *, whole: bool = False) -> Plan[None]:
-        more = [route for route in routes if route.control.hint is Hint.MORE]
-        rest = [route for route in routes if route.control.hint is not Hint.MORE]
+        more = [route for route in routes if route.unfolds]
+        rest = [route for route in routes if not route.unfolds]
         if rest:
             for route in (route for route in rest if route.control.hint is Hint.SEARCH):
                 self._indexes.postpone([route.hinted(Hint.INDEX)])
@@ -204,3 +204,11 @@ class Explorer:
             if sum(1 for _ in listing.origins()) < MAX_DEPTH and self._indexes.may_offer(listing):
                 size = self._opener.likely_size(listing) if listing.has_items else math.inf
                 self._schedule(_NAVIGATE, size, partial(self._navigate, listing))
+
+
+def _titled(page: Listing, groups: Sequence[Group]) -> Sequence[Group]:
+    """A page that holds only the rest of one filter's values has that filter's title."""
+    if page.extends is None or page.has_items or not page.routes[0].unfolds:
+        return groups
+    title = page.routes[0].group.title
+    return [g if g.title or g.role.is_menu else g._replace(title=title) for g in groups]

@@ -46,6 +46,11 @@ class Route(NamedTuple):
         return self.refines and bool(self.added)
 
     @property
+    def unfolds(self) -> bool:
+        """Whether its words promise the rest of a list that is cut short."""
+        return self.control.hint is Hint.MORE
+
+    @property
     def family(self) -> tuple[str, ...]:
         """Values of one attribute mostly share their parameters, or else their folder."""
         if names := sorted({name for name, _ in self.added}):

@@ -52,7 +52,7 @@ def _route(profile: SiteProfile, source: Listing, key: GroupKey, control: Contro
     url = control.urls[0]
     if url not in profile.scope or profile.items.find(url) is not None or _is_a_later_page(control):
         return None
-    return Route(source, key, control, profile.query(url))
+    return Route(source, key, control, profile.query(url, unfolds=control.hint is Hint.MORE))
 
 
 def _goes_on(route: Route) -> bool:

@@ -33,9 +33,11 @@ class Opener:
         self._pinned: set[int] = set()  # items that stood on every page of some listing
         self._denies_always = False  # the template keeps a hidden "No results" on every page
 
-    def open(self, url: str, *, lists: bool = False, alone: bool = False) -> Plan[Listing]:
+    def open(
+        self, url: str, *, lists: bool = False, alone: bool = False, unfolds: bool = False
+    ) -> Plan[Listing]:
         """The listing at a URL, with at least its first page read. `lists` expects items there."""
-        query = self._profile.query(url)
+        query = self._profile.query(url, unfolds=unfolds)
         if (known := self._ledger.listings.get(query)) is not None:
             return known
         listing = self._ledger.listings[query] = Listing(url, Observation(query))
@@ -43,7 +45,9 @@ class Opener:
         action, page = yield from self._first_page(Open(url, alone=alone, lists=lists))
         if not page.loaded or (lists and self._is_empty_reply(page)):
             return _unloaded(listing, page)
-        landing = self._ledger.listings.setdefault(self._profile.query(page.url), listing)
+        landing = self._ledger.listings.setdefault(
+            self._profile.query(page.url, unfolds=unfolds), listing
+        )
         if landing is not listing and not self._is_single_result(page):
             self._ledger.listings[query] = landing
             return landing

@@ -79,7 +79,7 @@ class Prober:
         trials = []
         is_first = known is None and self._tries[route.group] < _SPELLING_TRIES
         for index, url in urls if is_first else urls[:1]:
-            trial = route._replace(query=self._profile.query(url))
+            trial = route._replace(query=self._profile.query(url, unfolds=route.unfolds))
             trials.append((trial, *(yield from self._try(trial, url))))
             if trials[-1][2] is Verdict.LISTS:
                 self._spellings[route.group] = self._spellings[route.group.place] = index
@@ -142,7 +142,9 @@ class Prober:
     def _try(self, route: Route, url: str) -> Plan[tuple[Listing, Verdict]]:
         expected = route.group in self._ledger.proven or route.group.role is Role.FILTER
         risky = route.group.role in _PRESENTING or route.control.hint is Hint.UNLIKELY
-        listing = yield from self._opener.open(url, lists=expected, alone=risky)
+        listing = yield from self._opener.open(
+            url, lists=expected, alone=risky, unfolds=route.unfolds
+        )
         verdict = yield from self._verdict(route, listing)
         if verdict is Verdict.LISTS and route.filters:
             yield from test_session(self._profile, self._opener, route.source, listing)
@@ -212,7 +214,7 @@ class Prober:
         if verdict is Verdict.UNREAD and listing.loaded:
             return
         listing.reached_by(route)
-        if route.control.hint is Hint.MORE and verdict is not Verdict.LISTS:
+        if route.unfolds and verdict is not Verdict.LISTS:
             self._extend(route, listing, verdict)
         elif verdict is Verdict.LISTS:
             self._ledger.proven.add(route.group)
@@ -220,6 +222,8 @@ class Prober:
 
     def _extend(self, route: Route, listing: Listing, verdict: Verdict) -> None:
         """A "more" link shows its source again with a longer list, or that list alone."""
+        if listing is route.source:
+            return
         listing.extends = route.source
         if verdict is Verdict.SAME and route.query.path == route.source.query.path:
             for name, _ in route.added:

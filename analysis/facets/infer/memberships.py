@@ -17,6 +17,7 @@ from linkcrawl.analysis.facets.infer.tree import Tree
 from linkcrawl.analysis.facets.read.view import Fetch, Hint, Role
 
 _FLAT: Final = ("/",)
+_FEW_ITEMS: Final = 3  # So few may well share all their tags.
 _MOST_OFFERS: Final = 3  # in one menu: reduced, new and popular
 
 
@@ -111,14 +112,13 @@ class Inference:
         return is_short and len(covered) < (1 - DRIFT) * len(self.catalogue)
 
     def _may_be_a_value(self, listing: Listing) -> bool:
+        is_an_order = any((r.source, r.group) in self._orders for r in listing.routes[:1])
         return bool(self.tree.items(listing)) and not (
-            listing in self.tree.indexes or listing.is_home
+            listing in self.tree.indexes or listing.is_home or is_an_order
         )
 
     def _narrows(self, listing: Listing, route: Route) -> bool:
         source = route.source
-        if (source, route.group) in self._orders:
-            return False
         if listing.same_as is source or (route.control.hint is Hint.EVERYTHING and route.added):
             return False
         if route.refines and source.has_results and listing.has_results:
@@ -137,8 +137,6 @@ class Inference:
             return True  # The user's profile adds it.
         if route.filters and route.source.has_results:
             return bool(self._parts[route.group, None])
-        if (route.source, route.group) in self._orders:
-            return False
         if not (listing.has_results or listing in self.tree.inherited):
             return route.control.count == len(listing.items)
         if route.family == _FLAT and self._is_an_offer(listing, route):
@@ -205,5 +203,6 @@ def _orders(listings: list[Listing]) -> set[tuple[Listing, GroupKey]]:
     same: dict[tuple[Listing, GroupKey], list[bool]] = defaultdict(list)
     for listing in listings:
         for route in listing.routes if listing.has_results else ():
-            same[route.source, route.group].append(listing.items == route.source.items)
+            is_same = listing.items == route.source.items and len(listing.items) > _FEW_ITEMS
+            same[route.source, route.group].append(is_same)
     return {key for key, each in same.items() if len(each) > 1 and all(each)}

@@ -36,10 +36,10 @@ class SiteProfile:
         if stated.page_size is not None:
             self.page_size = Guess(stated.page_size, STATED, "the profile says so")
 
-    def query(self, url: str) -> Query:
-        """What a URL selects on this site."""
+    def query(self, url: str, *, unfolds: bool = False) -> Query:
+        """What a URL selects on this site. One that `unfolds` a list is a page of its own."""
         query = query_of(url)
-        if not self.presentation:
+        if unfolds or not self.presentation:
             return query
         tokens = frozenset(token for token in query.tokens if token[0] not in self.presentation)
         return Query(query.path, tokens)

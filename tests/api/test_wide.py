@@ -75,7 +75,7 @@ def test_prices_that_were_saved_as_printed_stay_text():
 def test_categories_read_as_paths():
     parents = {"Pans": "Kitchen", "Kitchen": "Home", "Shoes": "Men", "A": "B", "B": "A"}
     items = [["Pans", "Home", "Sale", "Kitchen"], ["Home"], ["Women", "Shoes"], ["A", "B"]]
-    assert column(items, paths={"X": parents}) == [
+    assert column(items, paths={"X": {child: [parent] for child, parent in parents.items()}}) == [
         "Home > Kitchen > Pans | Sale",
         "Home",
         "Women | Shoes",

@@ -50,7 +50,6 @@ def test_a_crawl_killed_at_seeded_points_ends_with_the_same_graph(tmp_path, kind
         resumed = crawl(db, start, **options)
     assert total > 200
     assert (resumed.summary.resumed, resumed.stats["crawl"]) == (True, 1)
-    resumed.pages.pop("/robots.txt", None)  # read for its sitemaps before any request needed it
     assert resumed.graph == unbroken.graph
 
 

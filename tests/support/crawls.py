@@ -113,7 +113,9 @@ class Stored:
 
     @property
     def graph(self) -> tuple[object, ...]:
-        return self.pages, self.links, self.stats["skipped"], self.stats["failed"]
+        # A resumed guided crawl may look for sitemaps before any request has needed robots.txt.
+        pages = {url: page for url, page in self.pages.items() if url != "/robots.txt"}
+        return pages, self.links, self.stats["skipped"], self.stats["failed"]
 
 
 def read(location: str | Path, summary: CrawlSummary | None = None) -> Stored:

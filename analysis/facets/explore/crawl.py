@@ -61,7 +61,7 @@ def _steps(
     starts = [page for page in found.starts if page.loaded]
     explorer = Explorer(profile, ledger)
     if has_items := bool(starts) and (yield from survey(profile, starts)):
-        yield from explorer.start(start_urls)
+        yield from explorer.start([page.url for page in starts])  # where they redirect to
         yield from explorer.explore()
     if (review and not (yield from review(found))) or not has_items:
         return

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 import requests
 
+from linkcrawl.analysis.evaluation.attributes import read_facts
 from linkcrawl.demo.server import Request, Response, serve
 from linkcrawl.demo.shop import Shop, ShopOptions
 from linkcrawl.pipelines.store import Store
@@ -83,7 +84,7 @@ def test_a_deployed_egg_is_fired_twice_and_diff_reports_the_changes(
             wait_until(lambda: "Skipped shop: its run shop_" in log.read_text(), "an overlap")
             site.gate.release()
             wait_until(lambda: site.arrivals == 2, "the second run")
-            assert len((server / "items.csv").read_text().splitlines()) == 1 + len(before)
+            assert set(read_facts(server / "items.csv")) == set(before)
             site.shop.revise(0.1)
             site.gate.release()
             wait_until((server / "changes.csv").exists, "the second run's analysis")

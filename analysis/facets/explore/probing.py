@@ -166,7 +166,8 @@ class Prober:
         relation = yield from self._relation(route, listing)
         stays = route.refines or sorts or listing.seen.first == source.seen.first
         if relation is Relation.SAME and stays:
-            if self._opener.unfinished.pop(listing, None) is not None:
+            self._opener.unfinished.pop(listing, None)
+            if listing.observation.state is State.PARTIAL:
                 listing.same_as = source.same_as or source
             return Verdict.SAME
         widens = relation is Relation.WIDER or (relation is Relation.UNRELATED and route.refines)

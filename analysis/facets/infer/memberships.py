@@ -203,6 +203,7 @@ def _orders(listings: list[Listing]) -> set[tuple[Listing, GroupKey]]:
     same: dict[tuple[Listing, GroupKey], list[bool]] = defaultdict(list)
     for listing in listings:
         for route in listing.routes if listing.has_results else ():
-            is_same = listing.items == route.source.items and len(listing.items) > _FEW_ITEMS
+            shared, either = listing.items & route.source.items, listing.items | route.source.items
+            is_same = len(shared) > max(_FEW_ITEMS, (1 - DRIFT / 2) * len(either))
             same[route.source, route.group].append(is_same)
     return {key for key, each in same.items() if len(each) > 1 and all(each)}

@@ -136,13 +136,11 @@ def _links(view: PageView) -> set[str]:
 
 def _is_unturned(listing: Listing, ledger: Ledger) -> bool:
     """Whether it ends short of its total on its first page, or at a button."""
+    if listing.extends or listing.same_as:
+        return False  # It only shows another listing again.
     seen = listing.observation
     is_cut = seen.pages == 1 and seen.reason.startswith("its pages end")
-    if (
-        listing.extends
-        or seen.state is not State.PARTIAL
-        or not (is_cut or "script" in seen.reason)
-    ):
+    if seen.state is not State.PARTIAL or not (is_cut or "script" in seen.reason):
         return False
     # If no other listing has an item that it lacks, its button turns no page.
     return is_cut or not ledger.proven or seen.items != ledger.listed()

@@ -205,5 +205,5 @@ def _orders(listings: list[Listing]) -> set[tuple[Listing, GroupKey]]:
         for route in listing.routes if listing.has_results else ():
             shared, either = listing.items & route.source.items, listing.items | route.source.items
             is_same = len(shared) > max(_FEW_ITEMS, (1 - DRIFT / 2) * len(either))
-            same[route.source, route.group].append(is_same)
+            same[route.source, route.group].append(is_same and listing.title == route.source.title)
     return {key for key, each in same.items() if len(each) > 1 and all(each)}

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Final
 
 from linkcrawl.analysis.facets.explore.crawl import Exploration
+from linkcrawl.analysis.facets.explore.ledger import Listing
 from linkcrawl.analysis.facets.explore.observation import DRIFT, State
 from linkcrawl.analysis.facets.explore.probing import BY_SCRIPT
 from linkcrawl.analysis.facets.explore.walls import BLOCKED
@@ -37,6 +38,10 @@ class Findings:
     exploration: Exploration
     values: Sequence[Value]
     table: Table
+
+    def valued(self) -> set[Listing]:
+        """The listings that stand for some value."""
+        return {each.listing for value in self.values for each in value.memberships}
 
 
 def problems_of(findings: Findings) -> list[str]:
@@ -143,15 +148,16 @@ def _advice(status: Status, reason: str) -> str:
 
 def _short_listings(findings: Findings) -> Iterator[str]:
     """A listing that stands for no value may still be where the filters were found."""
-    valued = {each.listing for value in findings.values for each in value.memberships}
+    valued = findings.valued()
     ledger = findings.exploration.ledger
+    catalogue = len(ledger.listed())
     for listing in ledger.distinct():
         seen = listing.observation
         is_source = listing.is_start or listing in ledger.offered
         short = seen.state is not State.COMPLETE
         if not (is_source and short) or listing in valued or listing.same_as is not None:
             continue
-        if not seen.total or seen.total > len(ledger.listed()) or not seen.items:
+        if not seen.total or seen.total > catalogue or not seen.items:
             advice = _advice(Status.PARTIAL, seen.reason)
             yield f"{listing.url} was read only in part ({seen.reason}). {advice}"
             return
@@ -225,7 +231,7 @@ def _unlisted(findings: Findings) -> str:
 
 def _left_out(findings: Findings) -> list[str]:
     """The labels of links that lead to a part of the items, and gave no value."""
-    valued = {each.listing for value in findings.values for each in value.memberships}
+    valued = findings.valued()
     taken = {value.items for value in findings.values}
     most = (1 - DRIFT) * len(findings.table.names)
     labels = (

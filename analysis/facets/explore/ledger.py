@@ -12,6 +12,7 @@ from linkcrawl.analysis.facets.queries import Query, Token
 from linkcrawl.analysis.facets.read.product.record import Product
 from linkcrawl.analysis.facets.read.view import Control, Fetch, Group, Hint, Role
 
+FLAT = ("/",)  # the family of routes whose URLs have neither a parameter nor a folder
 MAX_ROUTES = 8  # to one listing. A menu repeats its links on every page.
 
 

@@ -10,13 +10,12 @@ from functools import cached_property
 from typing import Final
 
 from linkcrawl.analysis.facets.explore.item_set import ItemSet
-from linkcrawl.analysis.facets.explore.ledger import GroupKey, Ledger, Listing, Route
+from linkcrawl.analysis.facets.explore.ledger import FLAT, GroupKey, Ledger, Listing, Route
 from linkcrawl.analysis.facets.explore.observation import DRIFT, Relation, State, compare
 from linkcrawl.analysis.facets.infer.counts import Counts
 from linkcrawl.analysis.facets.infer.tree import Tree
 from linkcrawl.analysis.facets.read.view import Fetch, Hint, Role
 
-_FLAT: Final = ("/",)
 _FEW_ITEMS: Final = 3  # So few may well share all their tags.
 _MOST_OFFERS: Final = 3  # in one menu: reduced, new and popular
 
@@ -87,13 +86,13 @@ class Inference:
 
     @cached_property
     def _has_flat_categories(self) -> bool:
-        routes = (route for listing in self._parts[None, _FLAT] for route in listing.routes)
-        return any(route.family == _FLAT and not _is_aside(route) for route in routes)
+        routes = (route for listing in self._parts[None, FLAT] for route in listing.routes)
+        return any(route.family == FLAT and not _is_aside(route) for route in routes)
 
     @cached_property
     def _has_a_whole_menu(self) -> bool:
         """Whether one list's links lead to nearly all of the catalogue between them."""
-        menus = (parts for (group, kind), parts in self._parts.items() if group and kind == _FLAT)
+        menus = (parts for (group, kind), parts in self._parts.items() if group and kind == FLAT)
         covered = (ItemSet.union(map(self.tree.items, parts)) for parts in menus)
         return any(len(items) >= (1 - DRIFT) * len(self.catalogue) for items in covered)
 
@@ -139,12 +138,12 @@ class Inference:
             return bool(self._parts[route.group, None])
         if not (listing.has_results or listing in self.tree.inherited):
             return route.control.count == len(listing.items)
-        if route.family == _FLAT and self._is_an_offer(listing, route):
+        if route.family == FLAT and self._is_an_offer(listing, route):
             return False
         kin = self._parts[route.group, route.family[:2]] - {listing}
         if kin or listing not in self._parts[route.group, None]:
             return bool(kin)
-        has_form = route.family != _FLAT and not route.added
+        has_form = route.family != FLAT and not route.added
         elsewhere = has_form and len(self._parts[None, route.family]) > 1
         has_children = listing in self.tree.inherited or listing in self.tree.parents.values()
         parent = self.tree.parents.get(listing)
@@ -162,7 +161,7 @@ class Inference:
             return bool(siblings and (self.counts.promised(route) or is_broken))
         if route.group.role is Role.FILTER and (route.source.has_results or control.count):
             return True
-        return bool(siblings) and (route.family != _FLAT or seen.state is State.FAILED)
+        return bool(siblings) and (route.family != FLAT or seen.state is State.FAILED)
 
     def _checked(self, listing: Listing, routes: list[Route]) -> Membership:
         """Without a total of its own, a listing is checked against the count beside its link."""

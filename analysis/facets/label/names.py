@@ -8,13 +8,11 @@ from collections.abc import Mapping, Sequence
 from enum import IntEnum
 from typing import Final, NamedTuple
 
-from linkcrawl.analysis.facets.explore.ledger import Listing, Route
+from linkcrawl.analysis.facets.explore.ledger import FLAT, Listing, Route
 from linkcrawl.analysis.facets.infer.tree import Tree
 from linkcrawl.analysis.facets.label.wording import CATEGORY, from_url, stem_of, tidy_name
 from linkcrawl.analysis.facets.read import words
 from linkcrawl.analysis.facets.read.view import Hint, Role
-
-_FLAT: Final = ("/",)
 
 
 class Source(IntEnum):
@@ -45,7 +43,7 @@ def names_of(
     }
     families: dict[tuple[str, ...], Counter[Name]] = defaultdict(Counter)
     for listing, name in best.items():
-        if name.text and (family := routes[listing][0].family) != _FLAT:
+        if name.text and (family := routes[listing][0].family) != FLAT:
             families[family][name] += 1
     names = {x: _agreed(name, families[routes[x][0].family]) for x, name in best.items()}
     for listing in tree.downward():

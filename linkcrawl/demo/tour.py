@@ -10,6 +10,7 @@ from typing import NamedTuple
 from linkcrawl.analysis.evaluation import attributes, mapping
 from linkcrawl.analysis.mapping.options import MapOptions
 from linkcrawl.analysis.mapping.records import RecordSource
+from linkcrawl.api.attributes import Attributes
 from linkcrawl.api.store import Store
 from linkcrawl.crawling import CrawlOptions, CrawlSummary
 from linkcrawl.demo.fixed_site import FixedSite
@@ -51,10 +52,7 @@ def find_shop_attributes(store: Store, folder: Path) -> Stop:
         shop.revise()
         crawl = _crawl(store, "facets", base + shop.start_path)
     found = store.attributes(crawl.crawl_id)
-    found.write(folder / "shop.csv")
-    truth, truth_file = shop.truth(base), folder / "shop-truth.csv"
-    write_rows(dict.fromkeys(("url", "attribute", "value"), str), truth, truth_file)
-    score = attributes.score(truth, attributes.from_listings(found.rows))
+    truth_file, score = _save_and_score(found, shop.truth(base), folder / "shop.csv")
     sample = found.explain(found.rows[0].url) if found.rows else []
     lines = [
         f"{found}, from {counted(crawl.requests, 'request')}. One of the items:",
@@ -73,15 +71,22 @@ def work_scripted_shop(store: Store, folder: Path) -> Stop:
     with serve(shop) as base, serve(shop) as shop.service:
         crawl = _crawl(store, "facets", base + shop.start_path)
     found = store.attributes(crawl.crawl_id)
-    found.write(folder / "scripted.csv")
-    truth, truth_file = shop.truth(base), folder / "scripted-truth.csv"
-    write_rows(dict.fromkeys(("url", "attribute", "value"), str), truth, truth_file)
-    score = attributes.score(truth, attributes.from_listings(found.rows))
+    truth_file, score = _save_and_score(found, shop.truth(base), folder / "scripted.csv")
     lines = [
         f"{found}, from {counted(crawl.requests, 'request')}.",
         f"Precision {score.precision:.1%}, recall {score.recall:.1%}.",
     ]
     return Stop(crawl.crawl_id, truth_file, lines if found.rows else found.notes[:1])
+
+
+def _save_and_score(
+    found: Attributes, truth: list[attributes.Fact], path: Path
+) -> tuple[Path, attributes.AttributeScore]:
+    """Write a result with its answers beside it. Gives the answers' file, and the score."""
+    found.write(path)
+    truth_file = path.with_stem(f"{path.stem}-truth")
+    write_rows(dict.fromkeys(("url", "attribute", "value"), str), truth, truth_file)
+    return truth_file, attributes.score(truth, attributes.from_listings(found.rows))
 
 
 def _fill_in_price_list(

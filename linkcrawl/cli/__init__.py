@@ -13,6 +13,7 @@ from typing import Any
 import click
 
 from linkcrawl.cli.failures import explained_failures
+from linkcrawl.pipelines.gc_pause import collecting_less_often
 
 # The module of each command, in the order that --help lists them.
 COMMANDS = {
@@ -50,7 +51,7 @@ class _LazyGroup(click.Group):
         return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        with explained_failures():
+        with explained_failures(), collecting_less_often():
             return super().invoke(ctx)
 
 

@@ -8,14 +8,13 @@ from collections import Counter
 from dataclasses import replace
 from http import HTTPStatus
 from itertools import islice
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from scrapy.crawler import Crawler
 
 from linkcrawl.crawling.options import CrawlOptions
 from linkcrawl.crawling.outlook import Outlook
 from linkcrawl.crawling.policy import LinkPolicy
-from linkcrawl.crawling.recording import WarcRecorder
 from linkcrawl.crawling.refreshing import Refresh, crawl_to_refresh
 from linkcrawl.crawling.shutdown import Shutdown
 from linkcrawl.crawling.summary import PAGE_LIMIT, CrawlSummary
@@ -27,6 +26,9 @@ from linkcrawl.pipelines.items import Page
 from linkcrawl.pipelines.store import Crawl, CrawlState, Store
 from linkcrawl.pipelines.store.writer import TOO_DEEP
 from linkcrawl.pipelines.storing import Miss, Visit
+
+if TYPE_CHECKING:
+    from linkcrawl.crawling.recording import WarcRecorder
 
 logger = logging.getLogger(__name__)
 
@@ -231,7 +233,11 @@ def run_of(crawler: Crawler) -> CrawlRun:
 
 
 def _recorder(options: CrawlOptions) -> WarcRecorder | None:
-    return None if options.save_warc is None else WarcRecorder(options.save_warc)
+    if options.save_warc is None:
+        return None
+    from linkcrawl.crawling.recording import WarcRecorder  # Its library is slow to import.
+
+    return WarcRecorder(options.save_warc)
 
 
 def _described(miss: Miss) -> str:

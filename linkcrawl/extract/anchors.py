@@ -3,44 +3,48 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import Final
 
 from selectolax.lexbor import LexborNode
 
+from linkcrawl.extract.blocks import made
 from linkcrawl.extract.layout import step_of
 from linkcrawl.pipelines.items import Anchor, Flag
 
-Attributes = Mapping[str, str | None]
+Attributes = dict[str, str | None]
 
-MAX_TEXT = 300  # Longer anchors are whole teasers, whose start names the target.
-HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
-UNREAD = frozenset("script style template svg -comment iframe textarea select datalist".split())
-_MAX_DEPTH = 30
-_PERMALINKS = frozenset("¶#§🔗\u200b\uf0c1")  # what a heading's link to itself shows
+MAX_TEXT: Final = 300  # Longer anchors are whole teasers, whose start names the target.
+HEADINGS: Final = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
+UNREAD: Final = frozenset(
+    "script style template svg -comment iframe textarea select datalist".split()
+)
+_MAX_DEPTH: Final = 30
+_PERMALINKS: Final = frozenset("¶#§🔗\u200b\uf0c1")  # what a heading's link to itself shows
 # These style a part of a word or phrase. Any other element sets its text apart.
-_PHRASING = frozenset("abbr b bdi big em font i mark s strong sub sup tt u wbr".split())
-_FULL_LABEL = re.compile(r"data-(?:(?:bs-|original-|full-|option-)*(?:title|label|name)|tooltip)")
-_COUNT = re.compile(
+_PHRASING: Final = frozenset("abbr b bdi big em font i mark s strong sub sup tt u wbr".split())
+_FULL_LABEL: Final = re.compile(
+    r"data-(?:(?:bs-|original-|full-|option-)*(?:title|label|name)|tooltip)"
+)
+_COUNT: Final = re.compile(
     r"([(\[]?) ?(\d{1,3}(?:[,.' ]\d{3}){1,3}|\d{1,9})( [^\W\d]+|[件点个個개])? ?([)\]]?)"
 )
-_THINGS = re.compile(r" (?:item|product|result|entr[yi]|post|article)", re.IGNORECASE)
-_UNIT = re.compile(r"(?<![^\W\d])(?:[cmk]?m|ft|in)$")
-_AWAITS_NUMBER = re.compile(r"(?:[$£€¥]|^\W?\d+[-–])$")  # a price, or the end of a range
+_THINGS: Final = re.compile(r" (?:item|product|result|entr[yi]|post|article)", re.IGNORECASE)
+_UNIT: Final = re.compile(r"(?<![^\W\d])(?:[cmk]?m|ft|in)$")
+_AWAITS_NUMBER: Final = re.compile(r"(?:[$£€¥]|^\W?\d+[-–])$")  # a price, or the end of a range
 
 
-@dataclass(slots=True)
 class Content:
     """What is inside a link or label."""
 
-    parts: list[str] = field(default_factory=list)  # texts that the markup sets apart
-    unseen: str = ""  # for screen readers only
-    alt: str = ""
-    title: str = ""
-    flags: int = 0
-    counted: bool = False  # an element inside is marked up as a count
-    blocks: int = 0  # headings, paragraphs and the like
+    def __init__(self, text: str = "") -> None:
+        self.parts = [text] if text else []  # texts that the markup sets apart
+        self.unseen = ""  # for screen readers only
+        self.alt = ""
+        self.title = ""
+        self.flags = 0
+        self.counted = False  # an element inside is marked up as a count
+        self.blocks = 0  # headings, paragraphs and the like
 
 
 def squeeze(text: str | None) -> str:
@@ -50,7 +54,7 @@ def squeeze(text: str | None) -> str:
 def content_of(node: LexborNode) -> Content:
     child = node.first_child
     if child is not None and child.next is None and (text := child.text_content) is not None:
-        return Content([text] if (text := " ".join(text.split())) else [])
+        return Content(" ".join(text.split()))
     content = Content()
     pieces: list[str] = []
     _read(node, content, pieces, 0)
@@ -85,12 +89,10 @@ def anchor_of(content: Content, attributes: Attributes, beside: int | None) -> A
         if len(parts) > 1 and number is None:
             label = text
         label = label or text
-    return Anchor(
-        text[:MAX_TEXT],
-        label[:MAX_TEXT],
-        beside if number is None else number,
-        content.alt[:MAX_TEXT],
-        title[:MAX_TEXT],
+    number = beside if number is None else number
+    return made(
+        Anchor,
+        (text[:MAX_TEXT], label[:MAX_TEXT], number, content.alt[:MAX_TEXT], title[:MAX_TEXT]),
     )
 
 

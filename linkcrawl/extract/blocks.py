@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import Final
 
 from xxhash import xxh3_64_intdigest
 
 from linkcrawl.pipelines.items import Block, Link
+
+# Makes a named tuple from all its fields, in a third of the time of a call of its class.
+made: Final = tuple.__new__
 
 
 def block_of(links: Iterable[Link]) -> Block:

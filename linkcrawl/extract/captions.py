@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from typing import Final
 
 from linkcrawl.extract.anchors import Attributes, squeeze
 
-MAX_CAPTION = 80
-COLONS = frozenset(":：")
-_GROUP_NAMES = (
+MAX_CAPTION: Final = 80
+COLONS: Final = (":", "：")
+_GROUP_NAMES: Final = (
     *("data-facet-name", "data-filter-name", "data-name", "data-label", "data-title"),
     *("aria-label", "data-facet", "data-filter", "data-attribute", "data-column"),
 )
-_ANY_GROUP_NAME = frozenset(_GROUP_NAMES)
-_NO_HEADINGS: Mapping[str, str] = {}
-_UNCHOSEN = frozenset(("All", "Any", "None", "Select", "Choose"))  # as a closed drop-down shows
-_WORD = re.compile(r"[^\W\d_]")
+_ANY_GROUP_NAME: Final = frozenset(_GROUP_NAMES)
+_UNCHOSEN: Final = frozenset(
+    ("All", "Any", "None", "Select", "Choose")
+)  # as a closed drop-down shows
+_WORD: Final = re.compile(r"[^\W\d_]")
 
 
 class Captions:
@@ -35,22 +36,25 @@ class Captions:
         self.titled = False  # a sibling marked up as a title outranks plain text after it
         self.line_start = True  # no link or colon yet on this line, so text may name the next links
         self.spent = False  # the caption has named a whole list, and does not name another
-        self.linked = _NO_HEADINGS  # the tags of open headings that are links -> the one over each
+        self.linked: dict[
+            str, str
+        ] = {}  # tags of open headings that are links -> the one over each
 
     def after_text(self, words: str) -> None:
-        introduces = words[-1] in COLONS
+        introduces = words.endswith(COLONS)
         if (introduces or (self.line_start and not self.titled)) and names_a_list(words):
             self.caption, self.fresh = words, True
             self.line_start &= not introduces
 
     def after_title(self, words: str, strong: bool) -> None:
         self.caption, self.fresh, self.titled = words, True, strong
-        self.line_start &= words[-1:] not in COLONS
+        self.line_start &= not words.endswith(COLONS)
 
     def after_heading(self, tag: str, words: str, is_link: bool) -> None:
         if is_link or self.linked:
-            higher = {rank: outer for rank, outer in self.linked.items() if rank < tag}
-            self.linked = {**higher, tag: self.heading} if is_link else higher
+            self.linked = {rank: outer for rank, outer in self.linked.items() if rank < tag}
+            if is_link:
+                self.linked[tag] = self.heading
         self.head(words)
         self.after_title("" if is_link or not names_a_list(words) else words, True)
 
@@ -76,7 +80,9 @@ def is_divider(heading: str) -> bool:
 
 
 def names_a_list(text: str) -> bool:
-    return len(text) <= MAX_CAPTION and _WORD.search(text) is not None and text not in _UNCHOSEN
+    if len(text) > MAX_CAPTION or text in _UNCHOSEN:
+        return False
+    return text[:1].isalpha() or _WORD.search(text) is not None
 
 
 def group_name(attributes: Attributes) -> str:

@@ -7,21 +7,28 @@ block edges and line breaks, and each piece is the card of the open links in it.
 
 from __future__ import annotations
 
-from itertools import pairwise
-from typing import Any
+from typing import Final
 
-from linkcrawl.extract.blocks import block_of
-from linkcrawl.pipelines.items import Block, Flag, Link
+from linkcrawl.extract.blocks import block_of, made
+from linkcrawl.pipelines.items import Anchor, Block, Flag, Link, Place
 
-MAX_CARD_LINKS = 8  # A larger element is a list, whose links are sealed into a block.
-MAX_CARD_FIELDS = 16
-MAX_FIELD = 150  # Longer texts are prose.
-RECORDS = frozenset(("li", "tr", "article"))
-_SEPARATORS = " ,;|·•-–—/"
+MAX_CARD_LINKS: Final = 8  # A larger element is a list, whose links are sealed into a block.
+MAX_CARD_FIELDS: Final = 16
+MAX_FIELD: Final = 150  # Longer texts are prose.
+RECORDS: Final = frozenset(("li", "tr", "article"))
+_SEPARATORS: Final = " ,;|·•-–—/"
 
-OpenLink = list[Any]  # target, anchor and place; a list, which no finished entry is
 Mark = tuple[int, int]  # how many entries and fields there were at an edge
 Holder = tuple[str, bool, bool]  # a child with links: its path, is it a cell, has it other words
+
+
+class OpenLink:
+    """A link whose card is not known yet."""
+
+    def __init__(self, target: str, anchor: Anchor, place: Place) -> None:
+        self.target = target
+        self.anchor = anchor
+        self.place = place
 
 
 class Cards:
@@ -62,26 +69,32 @@ class Cards:
 
     def _echo(self, start: int) -> bool:
         """Whether two open links say the same of different targets, as those of two records do."""
-        links = {(e[1].text, e[0]) for e in self.entries[start:] if type(e) is list and e[1].text}
+        links = {(e.anchor.text, e.target) for e in self._open_links(start) if e.anchor.text}
         return len({text for text, _ in links}) < len(links)
 
     def _pictured(self, start: int) -> bool:
-        return any(e[2].flags & Flag.IMAGE for e in self.entries[start:] if type(e) is list)
+        return any(link.place.flags & Flag.IMAGE for link in self._open_links(start))
+
+    def _open_links(self, start: int) -> list[OpenLink]:
+        return [entry for entry in self.entries[start:] if isinstance(entry, OpenLink)]
 
     def close(self, marks: list[Mark], keep: int = 0) -> None:
         """Make each stretch between two marks a card. `keep` fields stay for an outer card."""
         entries, fields = self.entries, self.fields
-        for (start, first), (end, last) in pairwise(marks):
+        start, first = marks[0]
+        for end, last in marks:
             card = None
             for index in range(start, end):
-                if type(entry := entries[index]) is not list:
+                if not isinstance(link := entries[index], OpenLink):
                     continue
                 if card is None:
                     is_list = end - start > MAX_CARD_LINKS
                     card = () if is_list else tuple(fields[first:last][:MAX_CARD_FIELDS])
-                target, anchor, place = entry
-                alone = len(card) == 1 and card[0] == anchor.text
-                entries[index] = Link(target, anchor, place, () if alone else card)
+                alone = len(card) == 1 and card[0] == link.anchor.text
+                entries[index] = made(
+                    Link, (link.target, link.anchor, link.place, () if alone else card)
+                )
+            start, first = end, last
         del fields[marks[0][1] + keep :]
 
     def seal(self, start: int) -> tuple[Block, ...]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from typing import Final
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
@@ -23,15 +24,17 @@ from linkcrawl.pipelines import urls
 from linkcrawl.pipelines.errors import InputError
 from linkcrawl.pipelines.items import Flag, Link, Page, Place
 
-MAX_PAGE_TEXT = 200_000
-MAX_CONTACTS = 20
-_REDIRECTS = frozenset((301, 302, 303, 307, 308))
-_HTML_TYPES = frozenset(("text/html", "application/xhtml+xml"))
-_DATA_TYPES = ("/json", "+json", "/xml", "/gzip", "/x-gzip")  # listings, feeds and sitemaps
-_DATA_FILES = ("/robots.txt", ".xml.gz")
-_VALIDATORS = ("etag", "last-modified")
-_LOOKS_LIKE_HTML = re.compile(rb"<(?:!doctype html|html|head|body|title|a\s|p>|h1|div)", re.I)
-_NOFOLLOW = re.compile(r"\b(?:nofollow|none)\b", re.IGNORECASE)
+MAX_PAGE_TEXT: Final = 200_000
+MAX_CONTACTS: Final = 20
+_REDIRECTS: Final = frozenset((301, 302, 303, 307, 308))
+_HTML_TYPES: Final = frozenset(("text/html", "application/xhtml+xml"))
+_DATA_TYPES: Final = ("/json", "+json", "/xml", "/gzip", "/x-gzip")  # listings, feeds and sitemaps
+_DATA_FILES: Final = ("/robots.txt", ".xml.gz")
+_VALIDATORS: Final = ("etag", "last-modified")
+_LOOKS_LIKE_HTML: Final = re.compile(
+    rb"<(?:!doctype html|html|head|body|title|a\s|p>|h1|div)", re.I
+)
+_NOFOLLOW: Final = re.compile(r"\b(?:nofollow|none)\b", re.IGNORECASE)
 
 
 class Extractor:
@@ -117,7 +120,7 @@ class Extractor:
         page.blocks = (block_of(turns), *blocks) if turns else blocks
         page.malformed_links = targets.malformed
         page.template = template_signature(paths)
-        page.text = _lines(walker.text)
+        page.text = walker.text.lines()[:MAX_PAGE_TEXT]
         first = next((text for tag, text in walker.headings if tag == "h1"), None)
         page.heading = first or (walker.headings[0][1] if walker.headings else "")
         if walker.contacts:
@@ -138,8 +141,3 @@ def _refreshes(meta: LexborNode) -> bool:
     # One inside <noscript> only sends a visitor without scripts to an apology.
     hidden = meta.parent is not None and meta.parent.tag == "noscript"
     return not hidden and (meta.attributes.get("http-equiv") or "").lower() == "refresh"
-
-
-def _lines(pieces: list[str]) -> str:
-    lines = " ".join("".join(pieces).split()).split("\0")
-    return "\n".join(filter(None, map(str.strip, lines)))[:MAX_PAGE_TEXT]

@@ -117,7 +117,7 @@ class Forms:
         if label is None:
             content, number = Content(), None
         elif label.tag == "-text":
-            content, number = Content([squeeze(label.text_content)]), count_beside(label)
+            content, number = Content(squeeze(label.text_content)), count_beside(label)
         else:
             content, number = content_of(label), count_beside(label)
             attributes = {**label.attributes, **attributes}

@@ -6,29 +6,30 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Final
 
 from xxhash import xxh3_64_intdigest
 
 from linkcrawl.extract.blocks import signed
 
 # Classes that tell one entry of a list from the next, and so are no part of its path.
-_CHOSEN = r"(?:^|[-_])(?:active|selected|current|chosen|checked|applied)(?:$|[-_])"
-_STATE = re.compile(
+_CHOSEN: Final = r"(?:^|[-_])(?:active|selected|current|chosen|checked|applied)(?:$|[-_])"
+_STATE: Final = re.compile(
     rf"{_CHOSEN}|(?:^|[-_])(?:odd|even)$"
     r"|^(?:is-|has-|first|last|open|show$|collapsed?$|disabled$|alt$|row\d)"
 )
-_SELECTED = re.compile(_CHOSEN)
-_TITLE = re.compile(r"title|head(?!less)|caption|legend|toggle|(?:^|[-_])(?:name|label)$")
-_UNSEEN = re.compile(
+_SELECTED: Final = re.compile(_CHOSEN)
+_TITLE: Final = re.compile(r"title|head(?!less)|caption|legend|toggle|(?:^|[-_])(?:name|label)$")
+_UNSEEN: Final = re.compile(
     r"(?<!not-)sr[-_]?only|visually[-_]?hidden|hidden-visually|screen[-_]?reader|off-?screen"
     r"|element-invisible|^clipped$|assistive|a11y[-_]?(?:hidden|only)|show-for-sr"
 )
-_COUNT = re.compile(r"(?<!dis)(?<!ac)count(?!ry)|badge|total|magnitude|qty|num")
-_ICON = re.compile(r"material-(?:icons|symbols)")
-_GRID_COLUMN = re.compile(r"(?:col|span)[-\w]*\d")
-_TITLE_TAGS = frozenset("legend dt summary caption button th h1 h2 h3 h4 h5 h6".split())
-_MAX_STEP = 40
-_LANE = 20  # bits for each of a SimHash's 64 counters
+_COUNT: Final = re.compile(r"(?<!dis)(?<!ac)count(?!ry)|badge|total|magnitude|qty|num")
+_ICON: Final = re.compile(r"material-(?:icons|symbols)")
+_GRID_COLUMN: Final = re.compile(r"(?:col|span)[-\w]*\d")
+_TITLE_TAGS: Final = frozenset("legend dt summary caption button th h1 h2 h3 h4 h5 h6".split())
+_MAX_STEP: Final = 40
+_LANE: Final = 20  # bits for each of a SimHash's 64 counters
 
 
 @dataclass(frozen=True, slots=True)

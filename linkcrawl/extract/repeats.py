@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
+from linkcrawl.extract.text import Stretch
 from linkcrawl.pipelines.items import Block
 
-MAX_PARTS = 256
-MAX_PART_LINKS = 2_000
-MAX_PATHS = 2_000
+MAX_PARTS: Final = 256
+MAX_PART_LINKS: Final = 2_000
+MAX_PATHS: Final = 2_000
 # Digesting an element costs time, so one that keeps changing is looked up only now and then.
-_PATIENCE = 4
-_RETRY_EVERY = 32
+_PATIENCE: Final = 4
+_RETRY_EVERY: Final = 32
 
 
 class Part(NamedTuple):
@@ -23,7 +24,7 @@ class Part(NamedTuple):
     blocks: tuple[Block, ...]
     links: int
     malformed: int
-    text: str
+    text: Stretch
     paths: frozenset[str]
     headings: tuple[tuple[str, str], ...]
     contacts: tuple[str, ...]

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from functools import lru_cache
+from typing import Final
 
 from linkcrawl.extract.actions import url_acts
 from linkcrawl.pipelines import urls
 from linkcrawl.pipelines.items import Flag
 
 # A block of links can be reused on another page with the same origin, folder or whole URL.
-ORIGIN, FOLDER, PAGE, NEVER = range(4)
+ORIGIN: Final = 0
+FOLDER: Final = 1
+PAGE: Final = 2
+NEVER: Final = 3
 
 Target = tuple[str, int]  # the URL, and its flags
 _MALFORMED: Target = ("", 0)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from typing import Final
 
 from selectolax.lexbor import LexborNode
 from xxhash import xxh3_128_intdigest
@@ -18,31 +19,32 @@ from linkcrawl.extract.anchors import (
     squeeze,
     words_of,
 )
+from linkcrawl.extract.blocks import made
 from linkcrawl.extract.captions import COLONS, Captions, group_name, names_a_list
-from linkcrawl.extract.cards import MAX_CARD_LINKS, RECORDS, Cards, Holder
+from linkcrawl.extract.cards import MAX_CARD_LINKS, RECORDS, Cards, Holder, OpenLink
 from linkcrawl.extract.forms import Forms, is_choice
 from linkcrawl.extract.layout import Step, step_under
 from linkcrawl.extract.limits import MAX_LINKS, PageRefusedError
 from linkcrawl.extract.repeats import Part, Repeats
 from linkcrawl.extract.targets import NEVER, ORIGIN, Target, Targets
+from linkcrawl.extract.text import LINE, Text
 from linkcrawl.extract.titles import Columns, prompt_of
 from linkcrawl.pipelines.items import Anchor, Block, Flag, Place
 
-MAX_DEPTH = 150  # Deeper elements are read flat, which bounds the recursion and the paths.
-MAX_HEADING = 200
-_INLINE = frozenset(
+MAX_DEPTH: Final = 150  # Deeper elements are read flat, which bounds the recursion and the paths.
+MAX_HEADING: Final = 200
+_INLINE: Final = frozenset(
     "a abbr b bdi big cite code em font i img input kbd label mark nobr s small span strong sub sup"
     " time tt u var wbr".split()
 )
-_LINKING = {"a": "href", "area": "href", "frame": "src", "iframe": "src"}
-_CONTROLS = frozenset(("a", "input", "select", "button"))
-_SPECIAL = _CONTROLS | _LINKING.keys() | UNREAD
-_CELLS = frozenset(("td", "th"))
-_ENTRIES = RECORDS | _CELLS  # Their text is one entry's, and names no others.
-_LEADS_ON = HEADINGS | {"dt"}  # What follows these belongs to the same card.
-_LINE_BREAKS = re.compile(r"\0[\0\s]+")
-_LETTERS = re.compile("[a-z]")
-_NAMED_BY_ID = frozenset(("div", "section", "nav", "aside", "form", "table"))
+_LINKING: Final = {"a": "href", "area": "href", "frame": "src", "iframe": "src"}
+_CONTROLS: Final = frozenset(("a", "input", "select", "button"))
+_SPECIAL: Final = _CONTROLS.union(_LINKING, UNREAD)
+_CELLS: Final = frozenset(("td", "th"))
+_ENTRIES: Final = RECORDS | _CELLS  # Their text is one entry's, and names no others.
+_LEADS_ON: Final = HEADINGS.union(["dt"])  # What follows these belongs to the same card.
+_LETTERS: Final = re.compile("[a-z]")
+_NAMED_BY_ID: Final = frozenset(("div", "section", "nav", "aside", "form", "table"))
 
 
 class Walker:
@@ -59,7 +61,7 @@ class Walker:
         self._prose = 0  # short texts so far that are neither a link's nor a field's label
         self._titles: list[str] = []  # texts marked up as titles
         self._paths: list[str] = []
-        self.text: list[str] = []
+        self.text = Text()
         self.headings: list[tuple[str, str]] = []  # tag and text
         self.contacts: list[str] = []  # mailto: and tel: targets
 
@@ -80,15 +82,14 @@ class Walker:
         holders: list[Holder] = []
         previous = ""
         for child in node.iter(include_text=True):
-            tag = child.tag
-            if tag == "-text":
-                raw = child.text_content or ""
+            if (raw := child.text_content) is not None:
                 if raw.isspace():
-                    text.append(raw)
+                    text.gap = text.gap or " "
                 elif words := self._read_text(raw):
                     here.after_text(words)
                 continue
-            if tag is None or tag == "-comment":
+            tag = child.tag
+            if tag is None or tag == "-comment" or tag == "-text":
                 continue
             attributes = child.attributes
             child_path, step = step_under(path, tag, attributes.get("class"))
@@ -100,7 +101,7 @@ class Walker:
             headings, titles = len(self.headings), len(self._titles)
             inline = tag in _INLINE
             if not inline:
-                text.append("\0")
+                text.gap = LINE
                 if here.spent and not here.fresh and not any(h[0] == child_path for h in holders):
                     here.caption = ""
                 if previous not in _LEADS_ON:
@@ -131,7 +132,7 @@ class Walker:
             if not inline:
                 if held:
                     holders.append((child_path, tag in _CELLS, self._prose > prose))
-                text.append("\0")
+                text.gap = LINE
                 here.line_start = True
                 if tag not in _LEADS_ON:
                     marks.append((len(entries), len(fields)))
@@ -143,8 +144,7 @@ class Walker:
 
     def _read_text(self, raw: str) -> str:
         """Take a text node. Returns its words, if they are few enough for a card."""
-        self.text.append(raw)
-        if not self._cards.add_field(words := " ".join(raw.split())):
+        if not self._cards.add_field(words := self.text.add(raw)):
             return ""
         self._prose += words[-1] != ":" or " " in words  # "Ann Lee:", but not "Web:"
         return words
@@ -189,14 +189,14 @@ class Walker:
             words, strong = self._titles[-1 if tag == "div" else titles], True
         else:
             fields = self._cards.fields[first:]
-            words = next(filter(names_a_list, fields), "") if len(fields) < 4 else ""
+            words = next((f for f in fields if names_a_list(f)), "") if len(fields) < 4 else ""
             strong = step.titles
         if not words or (tag == "label" and self._forms.labels_choice(attributes)):
             return
         if tag == "a" and "skip" in (attributes.get("class") or ""):
             return
         weak = not here.titled and tag not in _ENTRIES and (here.line_start or tag not in _INLINE)
-        if strong or weak or words[-1] in COLONS:
+        if strong or weak or words.endswith(COLONS):
             here.after_title(words, strong)
             if strong:
                 self._titles.append(words)
@@ -224,16 +224,18 @@ class Walker:
             self._prose += 1
             targets.malformed += part.malformed
             targets.depend_on(part.dependence)
-            self.text.append(part.text)
+            self.text.extend(part.text)
             self._paths += part.paths
             self.headings += part.headings
             self.contacts += part.contacts
             return
         outer, targets.dependence = targets.dependence, ORIGIN
         start, links, malformed = len(entries), self._links, targets.malformed
-        text, paths = len(self.text), len(self._paths)
+        around, self.text, paths = self.text, Text(), len(self._paths)
         headings, contacts = len(self.headings), len(self.contacts)
         self._visit(node, tag, path, depth, here, flags)
+        text, self.text = self.text.stretch(), around
+        around.extend(text)
         if self._links - links > MAX_CARD_LINKS and targets.dependence != NEVER:
             part = Part(
                 targets.dependence,
@@ -241,7 +243,7 @@ class Walker:
                 self._cards.seal(start),
                 self._links - links,
                 targets.malformed - malformed,
-                _LINE_BREAKS.sub("\0", "".join(self.text[text:])),
+                text,
                 frozenset(self._paths[paths:]),
                 tuple(self.headings[headings:]),
                 tuple(self.contacts[contacts:]),
@@ -270,7 +272,7 @@ class Walker:
             for part in content.parts:
                 self._cards.add_field(part)
             if content.parts:
-                self.text.append(anchor.text if len(content.parts) == 1 else f" {anchor.text} ")
+                self.text.add(anchor.text if len(content.parts) == 1 else f" {anchor.text} ")
             rel = squeeze(attributes["rel"]).lower()[:100] if "rel" in attributes else ""
             if "nofollow" in rel:
                 flags |= Flag.NOFOLLOW
@@ -326,9 +328,8 @@ class Walker:
         if link_acts(url, anchor.text, attributes):
             flags |= Flag.ACTS
         self._count_links(1)
-        self._cards.entries.append(
-            [url, anchor, Place(path, here.heading, here.caption, rel, flags, here.section)]
-        )
+        place = made(Place, (path, here.heading, here.caption, rel, flags, here.section))
+        self._cards.entries.append(OpenLink(url, anchor, place))
 
     def _count_links(self, more: int) -> None:
         self._links += more
@@ -339,7 +340,7 @@ class Walker:
         node.strip_tags(["script", "style"])
         for link in node.css("a[href]"):
             self._control(link, "a", link.attributes, f"{path}/a", here, 0)
-        self.text.append(node.text(separator=" "))
+        self.text.add(node.text(separator=" "))
 
 
 def _is_titled(node: LexborNode) -> bool:

@@ -6,9 +6,9 @@ import json
 import re
 import sys
 from collections.abc import Sequence
-from json.encoder import encode_basestring
 from typing import Any, Final
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
@@ -25,7 +25,8 @@ Row = tuple[Any, ...]
 
 # What decoding raises on bytes that linkcrawl did not write.
 DECODING_ERRORS: Final = (ValueError, LookupError, TypeError, zstd.ZstdError)
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_encode_json: Final = msgspec.json.Encoder().encode
+_UNSTORABLE: Final = re.compile(r"[\0\ud800-\udfff]")
 _HALF_RANGE: Final = 1 << 63
 # Level 1 is within a tenth of the default's size on page text, and the crawl pays for it.
 _COMPRESSION_LEVEL: Final = 1
@@ -33,7 +34,8 @@ _COMPRESSION_LEVEL: Final = 1
 
 def clean(text: str) -> str:
     """Replace NUL, which PostgreSQL refuses, and lone surrogates, which UTF-8 cannot hold."""
-    return text if text.isprintable() else _UNSTORABLE.sub("\ufffd", text)
+    is_clean = "\0" not in text if text.isascii() else text.isprintable()
+    return text if is_clean else _UNSTORABLE.sub("\ufffd", text)
 
 
 def to_utf8(text: str) -> bytes:
@@ -105,7 +107,10 @@ def place_of(row: Row) -> Place:
 
 
 def card_row(card: tuple[str, ...]) -> Row:
-    return (clean(f"[{','.join(map(encode_basestring, card))}]"),)
+    try:
+        return (_encode_json(card).decode(),)
+    except UnicodeEncodeError:
+        return card_row(tuple(map(clean, card)))
 
 
 def card_of(row: Row) -> tuple[str, ...]:

@@ -89,6 +89,6 @@ def copy_checkout(folder: Path) -> None:
     for package in ("linkcrawl", "analysis", "pipelines"):
         ignored = shutil.ignore_patterns("__pycache__")
         shutil.copytree(CHECKOUT / package, folder / package, symlinks=True, ignore=ignored)
-    for name in ("pyproject.toml", "README.md", "LICENSE"):
+    for name in ("pyproject.toml", "setup.py", "README.md", "LICENSE"):
         if (CHECKOUT / name).exists():
             shutil.copy(CHECKOUT / name, folder)

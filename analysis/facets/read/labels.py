@@ -95,7 +95,7 @@ class Labels:
             if said is None:
                 return label_of(anchor_of(Content(), attributes, None))
             if said.tag == "-text":
-                content = Content([squeeze(said.text_content)])
+                content = Content(squeeze(said.text_content))
             elif said.tag == "a" or said.css_first("a[href]:not([href^='#'], [href^=java])"):
                 return None
             else:

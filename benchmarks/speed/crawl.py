@@ -2,7 +2,8 @@
 
 Each runs as a fresh process against a server on loopback, whose own time is not counted. Its time
 is the CPU time of the whole process, imports included. They take three turns each, and their
-medians count. All must store the same distinct pairs of source and target.
+medians count. All must store the same distinct pairs of source and target. linkcrawl runs twice: as
+`pip install .` builds it, which needs a C compiler, and as the plain Python of this checkout.
 
 On saved real pages, where far fewer links repeat:
 
@@ -18,6 +19,7 @@ from __future__ import annotations
 import re
 import sqlite3
 import statistics
+import subprocess
 import sys
 import tempfile
 from collections import Counter
@@ -37,6 +39,7 @@ from linkcrawl.pipelines import urls
 PAGES = 2_000
 _PEERS = {"lean": 1.2, "tuned": None, "crawlberg": None}  # with the speed-up that is aimed at
 _REPEATS = 3
+_CHECKOUT = Path(__file__).parents[2]
 _NO_DEPTH_LIMIT = 10  # No listing is this far from the start.
 _UNLABELLED_HTML = {"content-type": "text/html"}  # Each page names its own encoding.
 _META_REFRESH = re.compile(rb"http-equiv\s*=\s*.?refresh", re.IGNORECASE)
@@ -48,13 +51,14 @@ class _Contest:
     def __init__(self, pages: Mapping[str, bytes], workdir: Path) -> None:
         self._pages = pages
         self._workdir = workdir
+        self._ours = {"linkcrawl": _installed(workdir / "installed"), "plain": LINKCRAWL}
 
     def __call__(self, request: Request) -> Response:
         body = self._pages.get(request.url.removeprefix(request.base))
         return Response.not_found() if body is None else Response(body, 200, _UNLABELLED_HTML)
 
     def seconds(self, base: str, depth: int) -> dict[str, float]:
-        names, start = ("linkcrawl", *_PEERS), base + next(iter(self._pages))
+        names, start = (*self._ours, *_PEERS), base + next(iter(self._pages))
         turns = [[self._run(name, start, str(depth)) for name in names] for _ in range(_REPEATS)]
         return dict(zip(names, map(statistics.median, zip(*turns, strict=True)), strict=True))
 
@@ -66,10 +70,20 @@ class _Contest:
         for stale in self._workdir.glob(f"{name}.db*"):
             stale.unlink()
         store = self._workdir / f"{name}.db"
-        if name == "linkcrawl":
+        if name in self._ours:
             flags = ["--depth", depth, "--delay", "0", "--store", store]
-            return measured([*LINKCRAWL, "crawl", "site", start, *flags]).cpu_seconds
+            return measured([*self._ours[name], "crawl", "site", start, *flags]).cpu_seconds
         return measured([sys.executable, "-P", crawlers.__file__, name, store, start, depth])[0]
+
+
+def _installed(folder: Path) -> tuple[str, ...]:
+    """The command of a compiled copy, which shares this environment's libraries."""
+    install = ["install", "--quiet", "--no-deps", "--no-build-isolation", "--target", str(folder)]
+    subprocess.run([sys.executable, "-m", "pip", *install, _CHECKOUT], check=True)
+    if not any(folder.glob("linkcrawl/extract/walker.*.*")):
+        raise RuntimeError("linkcrawl did not compile. Install a C compiler and Python's headers.")
+    python, flag, program = LINKCRAWL
+    return python, flag, f"import sys; sys.path.insert(0, {str(folder)!r}); {program}"
 
 
 def run(workdir: Path) -> list[Figure]:
@@ -77,13 +91,15 @@ def run(workdir: Path) -> list[Figure]:
     with serve(contest) as base:
         seconds = contest.seconds(base, _NO_DEPTH_LIMIT)
     ours, work = seconds["linkcrawl"], f"{PAGES:,} pages of 56 kB and 200 links"
-    for name in _PEERS:
+    for name in "plain", *_PEERS:
         if contest.pairs(name) != contest.pairs("linkcrawl"):
             raise RuntimeError(f"linkcrawl and {name} stored different links.")
-    return [
+    figures = [
         speedup(f"crawl_vs_{name}", ours=ours, peer=seconds[name], at_least=aim, work=work)
         for name, aim in _PEERS.items()
     ]
+    plain, lean = seconds["plain"], seconds["lean"]
+    return [*figures, speedup("plain_vs_lean", ours=plain, peer=lean, at_least=None, work=work)]
 
 
 def saved_pages(archive: Path, base: str) -> dict[str, bytes]:
@@ -122,7 +138,7 @@ def main(archives: list[Path]) -> None:
         size = sum(map(len, pages.values())) / len(pages) / 1000
         times = [f"{seconds[name]:.1f} s ({sources[name]})" for name in seconds]
         rows.append((archive.name, f"{len(pages)} of {size:.0f} kB", *times))
-    print(markdown(("Archive", "Pages", "linkcrawl (pages with links)", *_PEERS), rows))
+    print(markdown(("Archive", "Pages", "linkcrawl (pages with links)", "plain", *_PEERS), rows))
 
 
 if __name__ == "__main__":

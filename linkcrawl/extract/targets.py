@@ -16,7 +16,7 @@ PAGE: Final = 2
 NEVER: Final = 3
 
 Target = tuple[str, int]  # the URL, and its flags
-_MALFORMED: Target = ("", 0)
+_MALFORMED: Final[Target] = ("", 0)  # Known by its empty URL: compiled code copies tuples.
 
 
 class Targets:
@@ -47,7 +47,7 @@ class Targets:
             if not href.startswith(("mailto:", "tel:", "javascript:")):
                 self.depend_on(FOLDER if href.startswith(("../", "./")) else PAGE)
         target = _resolve(href, base, self.encoding, self.routes)
-        if target is _MALFORMED:
+        if target is not None and not target[0]:
             self.malformed += 1
             return None
         return target

@@ -1,4 +1,4 @@
-"""The page "Extending", in a project outside the checkout, with linkcrawl from a wheel."""
+"""linkcrawl from a wheel: its compiled modules, and the page "Extending" in another project."""
 
 import csv
 import json
@@ -9,6 +9,7 @@ import subprocess
 import sys
 import sysconfig
 import venv
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -27,7 +28,7 @@ MANUAL = Path(__file__).parents[2] / "docs/extending.md"
 
 def call(*command, **options):
     done = subprocess.run(command, capture_output=True, text=True, **options)
-    assert (done.returncode, "Traceback" in done.stderr) == (0, False), done.stderr
+    assert (done.returncode, "Traceback" in done.stderr) == (0, False), done.stdout + done.stderr
 
 
 @pytest.fixture(scope="module")
@@ -47,6 +48,26 @@ def programs(tmp_path_factory):
     (python.parent / "scrapy").write_text(f'#!/bin/sh\nexec "{python}" -P -m scrapy "$@"')
     (python.parent / "scrapy").chmod(0o755)
     return python.parent
+
+
+def test_the_compiled_modules_pass_the_tests_of_their_source(programs, tmp_path):
+    python, tests = programs / "python", MANUAL.parents[1] / "tests"
+    where = "from linkcrawl.extract import walker; assert walker.__file__.endswith('.so')"
+    call(python, "-P", "-c", where)
+    shutil.copytree(tests, tmp_path / "tests", ignore=shutil.ignore_patterns("__pycache__"))
+    chosen = ["tests/extract", "tests/store/test_writer.py", "tests/facets/read"]
+    shutil.copy(tests.parent / "pyproject.toml", tmp_path)
+    call(python, "-m", "pytest", "-q", *chosen, cwd=tmp_path)
+
+
+def test_without_a_compiler_the_wheel_holds_the_source_alone(tmp_path):
+    copy_checkout(tmp_path)
+    build = [sys.executable, "-P", "-m", "build", "--no-isolation", "--wheel", tmp_path]
+    call(*build, env=os.environ | {"CC": "no-such-compiler"})
+    [wheel] = tmp_path.glob("dist/*.whl")
+    names = zipfile.ZipFile(wheel).namelist()
+    assert "linkcrawl/extract/walker.py" in names
+    assert [name for name in names if name.endswith(".so")] == []
 
 
 def test_the_manuals_examples_work_as_written(programs, tmp_path):

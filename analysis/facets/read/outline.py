@@ -8,11 +8,13 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Final, NamedTuple
 
 from selectolax.lexbor import LexborNode
+
+from linkcrawl.extract.anchors import Attributes
 
 MAX_DEPTH: Final = 150  # Deeper elements share one place, which bounds its length.
 RECORDS: Final = frozenset(("li", "tr", "article"))
@@ -97,7 +99,7 @@ def step_of(tag: str, classes: str, identifier: str, role: str, named: str) -> S
     return Step(tag + name, zone, any(_SELECTED.search(n.lower()) for n in names))
 
 
-def _other_name(attributes: Mapping[str, str | None]) -> str:
+def _other_name(attributes: Attributes) -> str:
     """Where classes only style, the name for tests or for screen readers says what a part is."""
     if _OTHER_NAMES.isdisjoint(attributes):
         return ""
@@ -116,7 +118,7 @@ class Element:
         self.node = node
         self.parent = parent
         self.tag = tag = node.tag or ""
-        self.attributes: Mapping[str, str | None] = node.attributes
+        self.attributes: Attributes = node.attributes
         get = self.attributes.get
         named = _other_name(self.attributes) if tag in _CONTAINERS else ""
         self.step = step_of(tag, get("class") or "", get("id") or "", get("role") or "", named)

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Final
 
+from linkcrawl.analysis.facets.explore.checks import SCRIPT_TURNS
 from linkcrawl.analysis.facets.explore.crawl import Exploration
 from linkcrawl.analysis.facets.explore.ledger import Listing
 from linkcrawl.analysis.facets.explore.observation import DRIFT, State
@@ -137,7 +138,7 @@ def _short_values(findings: Findings) -> Iterator[str]:
 
 
 def _advice(status: Status, reason: str) -> str:
-    if "script" in reason:
+    if BY_SCRIPT in reason or SCRIPT_TURNS in reason:
         return "If it has URLs, add them to a --profile."
     if status is Status.BARRED and "robots" in reason:
         return "On a site of your own, crawl with --ignore-robots."

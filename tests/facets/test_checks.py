@@ -106,6 +106,17 @@ class PastTheEndIsTheLastPage(Uncounted, Teas):
         return self.page(content, self.panel(asked))
 
 
+class PastTheEndIsGone(PastTheEndIsTheLastPage):
+    """Every page links to a next one. Some listings end on a full page, but not the first."""
+
+    def results(self, asked):
+        return [tea for tea in super().results(asked) if tea < 58]
+
+    def listing(self, asked):
+        before = (int(asked.get("page", 1)) - 1) * PAGE_SIZE
+        return super().listing(asked) if before < len(self.results(asked)) else Response.not_found()
+
+
 class ABoxOfFavourites(Teas):
     def total(self, teas):
         box = f"<section><h2>Staff love</h2><div class=row>{self.cards([3, 4, 5])}</div></section>"
@@ -149,6 +160,7 @@ class AValueWithNoTeas(Teas):
         EscapedTwiceAndEchoed,
         ChosenValueSwitchesOff,
         PastTheEndIsTheLastPage,
+        PastTheEndIsGone,
         ABoxOfFavourites,
         ACardForEachVariant,
         OneTeaIsPinned,
@@ -253,6 +265,19 @@ def test_what_cannot_be_read_is_reported_and_nothing_false_is_said(tmp_path, hab
     assert not outcome.summary["complete"]
     assert outcome.notes[0].startswith("Incomplete: ")
     assert said in " ".join(outcome.notes)
+
+
+class OneLastPageIsGoneUncounted(Uncounted, Teas):
+    def listing(self, asked):
+        is_gone = asked == {"origin": "Uji", "page": "3"}
+        return Response.not_found() if is_gone else super().listing(asked)
+
+
+def test_a_dead_link_after_a_full_page_is_a_missing_page_though_no_count_says_so(tmp_path):
+    outcome, _ = analyse(tmp_path, shop := OneLastPageIsGoneUncounted())
+    assert values_in(outcome.rows) == shop.truth()  # by reading it in parts
+    assert not outcome.summary["complete"]
+    assert '"Uji": page 3 is missing: HTTP 404' in outcome.notes[0]
 
 
 def test_the_coverage_has_each_value_with_its_count_and_reason(tmp_path):

@@ -8,6 +8,10 @@ from linkcrawl.analysis.facets.explore.observation import State
 from linkcrawl.analysis.facets.explore.paging import Reading
 from linkcrawl.analysis.facets.profile.results import Results
 
+# How the reasons begin that call for a browser.
+SCRIPT_TURNS: Final = "only a script turns its pages"
+ENDS_EARLY: Final = "its pages end"
+
 _SURPLUS_BY_DRIFT: Final = 0.05  # An item may be sold, and another added, between two pages.
 
 
@@ -35,11 +39,11 @@ def checked(reading: Reading, results: Results, total: int | None) -> tuple[Stat
     if reading.missing:
         return State.PARTIAL, reading.missing
     if reading.button and reading.is_short:
-        return State.PARTIAL, f'only a script turns its pages, by "{reading.button}"'
+        return State.PARTIAL, f'{SCRIPT_TURNS}, by "{reading.button}"'
     if reading.is_unstable:
         return State.PARTIAL, "its order changes between pages, so some items were never shown"
     if total is not None:
-        return State.PARTIAL, f"its pages end after {found:,} of {total:,} items"
+        return State.PARTIAL, f"{ENDS_EARLY} after {found:,} of {total:,} items"
     return State.COMPLETE, ""
 
 

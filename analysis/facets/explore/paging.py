@@ -43,6 +43,7 @@ class Reading:
     total: Total | None = None
     found: set[int] = field(default_factory=set)  # the results so far
     page_size: int = 0
+    last_size: int = 0  # results on the latest page
     pages: int = 1
     last_number: int = 1  # the highest that the pager has shown
     waiting: list[Step] = field(default_factory=list)
@@ -78,12 +79,14 @@ class Paging:
         self._tags: dict[str, set[str | None]] = defaultdict(set)
         self._totals: set[tuple[object, int]] = set()  # on first pages, with their wording
         self._least_page = 0  # results on a page that has another after it
+        self._overruns = False  # a page that was not full has linked to one that does not exist
 
     def begin(self, action: Open, page: PageView, lists: list[ItemList]) -> Reading:
         reading = Reading(action, page.numbers)
         reading.shown.add(lists)
         reading.found = self._profile.places.results(reading.shown).items
-        reading.page_size, reading.constant = len(reading.found), set(reading.found)
+        reading.page_size = reading.last_size = len(reading.found)
+        reading.constant = set(reading.found)
         reading.twins = _twins(lists, reading.found)
         reading.ended_short = reading.page_size < self._least_page
         reading.total = self._profile.totals.of(page.numbers, reading.page_size)
@@ -154,6 +157,7 @@ class Paging:
             return  # The site answers a page past the end with the last one, or with the first.
         self._least_page = min(filter(None, (self._least_page, reading.page_size)))
         reading.pages += 1
+        reading.last_size = len(items)
         reading.shown.add(lists)
         reading.repeats += len(items & reading.found)
         reading.found |= items
@@ -203,7 +207,7 @@ class Paging:
     def _miss(self, reading: Reading, step: Step, page: PageView) -> None:
         at_end = page.loaded and self._may_have_ended(reading)
         if page.fetch is Fetch.GONE:
-            at_end = not reading.is_short and step.number >= reading.last_number
+            at_end = step.number >= reading.last_number and self._ended_before_dead_link(reading)
         if step.past_hole == 0 and not at_end:
             why = page.reason or "it came back empty"
             reading.missing = reading.missing or f"page {step.number} is missing: {why}"
@@ -213,6 +217,13 @@ class Paging:
             self._queue(
                 reading, Step(after, step.url, step.number + 1, True, False, step.past_hole + 1)
             )
+
+    def _ended_before_dead_link(self, reading: Reading) -> bool:
+        """After a full page and with no total, only a pager that is known to overrun is excused."""
+        if reading.total is not None:
+            return not reading.is_short
+        self._overruns |= reading.last_size < self._least_page
+        return self._overruns
 
     def _offer(self, reading: Reading, url: str, pager: Pager, number: int) -> None:
         turns = [turn for turn in pager.turns if self._profile.items.find(turn.url) is None]

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Final
 
+from linkcrawl.analysis.facets.explore.checks import ENDS_EARLY, SCRIPT_TURNS
 from linkcrawl.analysis.facets.explore.crawl import Exploration
 from linkcrawl.analysis.facets.explore.ledger import Ledger, Listing, Miss
 from linkcrawl.analysis.facets.explore.observation import State
@@ -139,8 +140,8 @@ def _is_unturned(listing: Listing, ledger: Ledger) -> bool:
     if listing.extends or listing.same_as:
         return False  # It only shows another listing again.
     seen = listing.observation
-    is_cut = seen.pages == 1 and seen.reason.startswith("its pages end")
-    if seen.state is not State.PARTIAL or not (is_cut or "script" in seen.reason):
+    is_cut = seen.pages == 1 and seen.reason.startswith(ENDS_EARLY)
+    if seen.state is not State.PARTIAL or not (is_cut or seen.reason.startswith(SCRIPT_TURNS)):
         return False
     # If no other listing has an item that it lacks, its button turns no page.
     return is_cut or not ledger.proven or seen.items != ledger.listed()

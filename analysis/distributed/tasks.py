@@ -8,6 +8,7 @@ from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import TypeVar
 
+from linkcrawl.analysis.sharing.maps import release_pages
 from linkcrawl.pipelines.store import Crawl, Reader
 from linkcrawl.pipelines.store.parquet import ParquetTables
 
@@ -24,7 +25,9 @@ def run_part(
     key = (folder, threading.get_ident())
     if key not in _readers:
         _readers[key] = Reader(ParquetTables(folder), crawl)
-    return function(_readers[key], part)
+    result = function(_readers[key], part)
+    release_pages()
+    return result
 
 
 def forget(folder: Path) -> None:

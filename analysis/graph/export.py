@@ -22,7 +22,7 @@ def to_networkx(reader: Reader) -> Any:
     edge, with their number as `links` and the first text among them as `anchor`.
     """
     site = SiteGraph.of(reader)
-    stored, urls = site.stored, site.urls
+    stored, urls = site.stored, list(site.urls)
     graph = nx.DiGraph()
     for node, (title, _) in zip(site.pages.tolist(), stored.titles(site.pages), strict=True):
         facts: dict[str, Any] = {"title": _NOT_XML.sub("", title)}
@@ -36,9 +36,9 @@ def to_networkx(reader: Reader) -> Any:
     edges, counts = np.unique(pairs, return_counts=True)
     targets, sources = np.divmod(edges, site.size)
     columns = sources, targets, site.edge_anchors(sources, targets), counts
+    texts = [_NOT_XML.sub("", anchor.text) for anchor in site.anchors]
     for source, target, anchor, count in zip(*(c.tolist() for c in columns), strict=True):
-        text = _NOT_XML.sub("", site.anchors[anchor].text)
-        graph.add_edge(urls[source], urls[target], anchor=text, links=count)
+        graph.add_edge(urls[source], urls[target], anchor=texts[anchor], links=count)
     return graph
 
 

@@ -7,15 +7,17 @@ from array import array
 from collections.abc import Mapping, Sequence
 from functools import cached_property, partial
 from itertools import pairwise
+from operator import attrgetter
 from weakref import WeakKeyDictionary
 from zlib import crc32
 
 import numpy as np
-from numpy.typing import NDArray
 
 from linkcrawl.analysis.graph.adjacency import Adjacency, Ints, offsets_of, run_starts, spans
 from linkcrawl.analysis.graph.paths import k_shortest_paths
 from linkcrawl.analysis.graph.yen import Path
+from linkcrawl.analysis.sharing.packed import Packed
+from linkcrawl.analysis.sharing.shared import Shared, derive, work_out
 from linkcrawl.pipelines.items import Anchor, Flag, Place
 from linkcrawl.pipelines.progress import Progress
 from linkcrawl.pipelines.store import Graph, Reader
@@ -26,30 +28,39 @@ _PORT = re.compile(r":\d+(?=/)")
 _DESTINATIONS_AT_ONCE = 2_000
 _SOURCES_AT_ONCE = 5_000
 
-_SITES: WeakKeyDictionary[Reader, SiteGraph] = WeakKeyDictionary()
+LinkPath = tuple[Path, list[str]]  # its pages, and the anchors between them
+
+_SITES: WeakKeyDictionary[Reader, Shared[SiteGraph]] = WeakKeyDictionary()
 
 
 class SiteGraph:
     """Links between different pages, by target, then by source, then in page order.
 
     `sources`, `targets` and `links` are parallel; `links` indexes the store's link arrays.
+    All that grows with the crawl is in arrays, so that workers can map it from one file.
     """
 
     def __init__(self, graph: Graph) -> None:
         self.stored = graph
         self.size = graph.size
-        self.places: list[Place] = list(graph.places)
-        self.flags = np.array([place.flags for place in self.places], np.int32)
+        self.starts: list[int] = graph.starts.tolist()
+        self.urls = Packed(str, graph.urls)
+        self.anchors = Packed(Anchor, graph.anchors)
+        self.places = Packed(Place, graph.places)
+        self.flags = np.fromiter((place.flags for place in self.places), np.int32)
+        self._silent = np.fromiter((not anchor.text for anchor in self.anchors), bool)
         # Nodes are numbered in the order of the crawl, which varies. Ties go by the URL instead.
-        self.precedence = np.fromiter(map(_precedence, graph.urls), np.int64)
+        self.precedence = np.fromiter(map(_precedence, self.urls), np.int64)
         shown = graph.pages[graph.status[graph.pages] < FIRST_ERROR_STATUS]
-        self._shown = shown[np.argsort(self.precedence[shown], kind="stable")]
-        self.sources, self.targets, self.links = self._links_by_target()
+        shown = shown[np.argsort(self.precedence[shown], kind="stable")]
+        self._rank = np.zeros(self.size, np.int32)  # each source's place in the order of the links
+        self._rank[shown] = np.arange(len(shown))
+        self.sources, self.targets, self.links = self._links_by_target(shown)
         self.offsets = offsets_of(self.targets, self.size)
 
-    def _links_by_target(self) -> Sequence[Ints]:
+    def _links_by_target(self, shown: Ints) -> Sequence[Ints]:
         """A few pages at a time, since the store's positions take 8 bytes each."""
-        graph, shown = self.stored, self._shown
+        graph = self.stored
         columns = array("i"), array("i"), array("i")
         for first in range(0, len(shown), _SOURCES_AT_ONCE):
             sources, links = graph.links_of(shown[first : first + _SOURCES_AT_ONCE])
@@ -65,24 +76,19 @@ class SiteGraph:
         return joined
 
     @classmethod
-    def of(cls, reader: Reader) -> SiteGraph:
-        """The reader's graph, built once in each process."""
+    def shared(cls, reader: Reader) -> Shared[SiteGraph]:
+        """The reader's graph, built once."""
         if reader not in _SITES:
-            _SITES[reader] = cls(reader.graph())
+            _SITES[reader] = work_out(reader, _read_site)
         return _SITES[reader]
 
-    @cached_property
-    def urls(self) -> list[str]:
-        return list(self.stored.urls)
-
-    @cached_property
-    def anchors(self) -> list[Anchor]:
-        return list(self.stored.anchors)
+    @classmethod
+    def of(cls, reader: Reader) -> SiteGraph:
+        return cls.shared(reader).open(reader)
 
     @cached_property
     def adjacency(self) -> Adjacency:
-        starts = self.stored.starts.tolist()
-        return Adjacency.of(self.size, self.sources, self.targets, starts, self.precedence)
+        return Adjacency.of(self.size, self.sources, self.targets, self.starts, self.precedence)
 
     @cached_property
     def pages(self) -> Ints:
@@ -91,62 +97,57 @@ class SiteGraph:
         known[self.stored.pages] = True
         return np.flatnonzero(known)
 
-    def pages_among(self, nodes: Sequence[int]) -> list[int]:
-        pages: list[int] = np.intersect1d(self.pages, np.array(nodes, np.int64)).tolist()
-        return pages
-
     def anchors_from(self, source: int) -> set[str]:
         """The texts of a page's links."""
         _, links = self.stored.links_of([source])
-        return {self.anchors[anchor].text for anchor in self.stored.anchor_ids[links].tolist()}
+        return set(self._texts(self.stored.anchor_ids[links]))
 
     def anchors_to(self, target: int) -> list[str]:
         """The text of every link to a page."""
         links = self.links[self.offsets[target] : self.offsets[target + 1]]
-        return [self.anchors[anchor].text for anchor in self.stored.anchor_ids[links].tolist()]
+        return self._texts(self.stored.anchor_ids[links])
 
     def anchors_along(self, paths: Sequence[Path]) -> list[list[str]]:
         """The anchor of each step of each path."""
         steps = [step for path in paths for step in pairwise(path)]
         sources, targets = np.array(steps, np.int64).reshape(-1, 2).T
-        anchor_ids = self.edge_anchors(sources, targets).tolist()
-        found = (self.anchors[anchor].text for anchor in anchor_ids)
+        found = iter(self._texts(self.edge_anchors(sources, targets)))
         return [[next(found) for _ in path[1:]] for path in paths]
 
     def edge_anchors(self, sources: Ints, targets: Ints) -> Ints:
         """The id of each edge's anchor. Of parallel links, the first that has text."""
-        asked = targets.astype(np.int64) * self.size + self._rank[sources]
-        begins, ends = (self._keys.searchsorted(asked, side) for side in ("left", "right"))
+        ranks = self._rank[sources]
+        begins, ends = self._first_link(targets, ranks), self._first_link(targets, ranks + 1)
         anchor_ids = self.stored.anchor_ids[self.links[spans(begins, ends)]]
-        edge = np.repeat(np.arange(len(asked)), ends - begins)
+        edge = np.repeat(np.arange(len(ranks)), ends - begins)
         order = np.argsort(edge * 2 + self._silent[anchor_ids], kind="stable")
         firsts: Ints = anchor_ids[order[run_starts(edge)]]
         return firsts
 
-    @cached_property
-    def _rank(self) -> Ints:
-        """Each source's place in the order of the links."""
-        rank = np.zeros(self.size, np.int32)
-        rank[self._shown] = np.arange(len(self._shown))
-        return rank
+    def paths_to(
+        self, destinations: Sequence[int], adjacency: Adjacency, k: int, *, loopless: bool
+    ) -> dict[int, list[LinkPath]]:
+        """The K shortest link paths to each page."""
+        found = {n: k_shortest_paths(adjacency, n, k, loopless=loopless) for n in destinations}
+        anchors = iter(self.anchors_along([path for paths in found.values() for path in paths]))
+        return {node: [(path, next(anchors)) for path in paths] for node, paths in found.items()}
 
-    @cached_property
-    def _keys(self) -> Ints:
-        """`target * size + rank of source` for each link, which is ascending."""
-        keys = self.targets.astype(np.int64)
-        keys *= self.size
-        keys += self._rank[self.sources]
-        return keys
+    def _first_link(self, targets: Ints, ranks: Ints) -> Ints:
+        """Bisect the links to each target, for the first whose source has at least this rank."""
+        low, high = self.offsets[targets], self.offsets[targets + 1]
+        searching = np.flatnonzero(low < high)
+        while len(searching):
+            middle = (low[searching] + high[searching]) // 2
+            before = self._rank[self.sources[middle]] < ranks[searching]
+            low[searching[before]], high[searching[~before]] = middle[before] + 1, middle[~before]
+            searching = searching[low[searching] < high[searching]]
+        return low
 
-    @cached_property
-    def _silent(self) -> NDArray[np.bool_]:
-        return np.array([not anchor.text for anchor in self.anchors], bool)
+    def _texts(self, anchor_ids: Ints) -> list[str]:
+        return [anchor.text for anchor in self.anchors.take(anchor_ids.tolist())]
 
 
-LinkPath = tuple[Path, list[str]]  # its pages, and the anchors between them
-
-
-def steps_of(path: LinkPath, urls: Sequence[str] | Mapping[int, str]) -> list[dict[str, str]]:
+def steps_of(path: LinkPath, urls: Packed[str] | Mapping[int, str]) -> list[dict[str, str]]:
     """Each page of a path with the anchor that leads to it, which for the first is empty."""
     nodes, anchors = path
     return [{"url": urls[n], "anchor": a} for n, a in zip(nodes, ["", *anchors], strict=True)]
@@ -163,21 +164,29 @@ def link_paths(
     """The K shortest link paths to each page. On a cluster, workers share the destinations."""
     size = max(1, min(_DESTINATIONS_AT_ONCE, -(-len(destinations) // reader.workers)))
     parts = [destinations[first : first + size] for first in range(0, len(destinations), size)]
-    site = SiteGraph.of(reader)
+    site = SiteGraph.shared(reader)
+    adjacency = derive(reader, attrgetter("adjacency"), site)
     found: dict[int, list[LinkPath]] = {}
-    for part in reader.map(partial(_paths_to, k=k, loopless=loopless), parts):
-        anchors = iter(site.anchors_along([path for paths in part.values() for path in paths]))
-        found |= {node: [(path, next(anchors)) for path in paths] for node, paths in part.items()}
+    for part in reader.map(partial(_paths_to, site, adjacency, k, loopless), parts):
+        found |= part
         if progress:
             progress("Finding link paths", len(found), len(destinations))
     return found
 
 
+def _read_site(reader: Reader) -> SiteGraph:
+    return SiteGraph(reader.graph())
+
+
 def _paths_to(
-    reader: Reader, destinations: Sequence[int], *, k: int, loopless: bool
-) -> dict[int, list[Path]]:
-    graph = SiteGraph.of(reader).adjacency
-    return {node: k_shortest_paths(graph, node, k, loopless=loopless) for node in destinations}
+    site: Shared[SiteGraph],
+    adjacency: Shared[Adjacency],
+    k: int,
+    loopless: bool,
+    reader: Reader,
+    destinations: Sequence[int],
+) -> dict[int, list[LinkPath]]:
+    return site.open(reader).paths_to(destinations, adjacency.open(reader), k, loopless=loopless)
 
 
 def _precedence(url: str) -> int:

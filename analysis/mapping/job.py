@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
-from typing import Any, NamedTuple
+from typing import Any
 
 from linkcrawl.analysis.graph.site import SiteGraph
 from linkcrawl.analysis.mapping.by_record import summary_by_record
@@ -16,6 +16,7 @@ from linkcrawl.analysis.mapping.domains.choice import AUTO, AUTO_FOR_ITEMS
 from linkcrawl.analysis.mapping.findings import Finding
 from linkcrawl.analysis.mapping.index.cache import open_catalogue
 from linkcrawl.analysis.mapping.index.catalogue import Catalogue
+from linkcrawl.analysis.mapping.index.shared import share_catalogue
 from linkcrawl.analysis.mapping.options import MapOptions
 from linkcrawl.analysis.mapping.paper.baselines import map_by_anchors
 from linkcrawl.analysis.mapping.records import Records, RecordSource
@@ -29,13 +30,6 @@ from linkcrawl.pipelines.store import Reader
 
 STATUSES = ("matched", "ambiguous", "none")
 _LISTED_OPTIONS = ("destinations", "accepted", "rejected", "site_labels", "cache_dir")
-
-
-class _NamedPages(NamedTuple):
-    """The pages of the URLs that the user gave."""
-
-    destinations: dict[str, int | None] | None  # None if the user chose none
-    decided: dict[str, int]
 
 
 @collector_paused()
@@ -56,13 +50,16 @@ def map_pages(
     progress("Indexing records", 0, None)
     catalogue, notes = _catalogue(records, options, of_items)
     notes += check_site_ties(catalogue.records, reader.crawl.start_urls, options)
+    shared = share_catalogue(reader, catalogue) if options.method == "combined" else None
+    catalogue = shared.open(reader) if shared else catalogue
     progress("Loading links", 0, None)
-    ((given, decided),) = reader.map(_named_pages, [options])
-    decisions = Decisions.of(options, decided, catalogue)
+    site = SiteGraph.of(reader)
+    given = _given_destinations(site, options)
+    decisions = Decisions.of(options, _decided_pages(site, options), catalogue)
     nodes = None if given is None else sorted({n for n in given.values() if n is not None})
 
-    if options.method == "combined":
-        findings, fitted = map_by_evidence(reader, catalogue, nodes, options, decisions, progress)
+    if shared:
+        findings, fitted = map_by_evidence(reader, shared, nodes, options, decisions, progress)
         notes += fitted
     else:
         findings = map_by_anchors(reader, catalogue, nodes, options, decisions, progress)
@@ -102,12 +99,9 @@ def _catalogue(
     return catalogue, notes
 
 
-def _named_pages(reader: Reader, options: MapOptions) -> _NamedPages:
-    """This needs the whole graph, so it runs where the pages are read."""
-    site = SiteGraph.of(reader)
+def _decided_pages(site: SiteGraph, options: MapOptions) -> dict[str, int]:
     urls = (url for url, _ in (*options.accepted, *options.rejected))
-    decided = site.stored.nodes(url for url in urls if VARIANT_MARK not in url)
-    return _NamedPages(_given_destinations(site, options), decided)
+    return site.stored.nodes(url for url in urls if VARIANT_MARK not in url)
 
 
 def _given_destinations(site: SiteGraph, options: MapOptions) -> dict[str, int | None] | None:
@@ -116,7 +110,7 @@ def _given_destinations(site: SiteGraph, options: MapOptions) -> dict[str, int |
         known = site.stored.nodes(options.destinations)
         if options.destinations and not known:
             raise InputError(
-                f"The crawl of {site.urls[site.stored.starts[0]]} neither holds nor links to any "
+                f"The crawl of {site.urls[site.starts[0]]} neither holds nor links to any "
                 f"of the destinations, such as {options.destinations[0]}. Is it the right crawl?"
             )
         given = {url: known.get(url) for url in options.destinations}

@@ -6,7 +6,7 @@ from itertools import cycle
 import pytest
 
 from linkcrawl.analysis.evaluation.mapping import score
-from linkcrawl.analysis.mapping import by_record, combined
+from linkcrawl.analysis.mapping import by_record, parts
 from linkcrawl.analysis.mapping.job import map_pages
 from linkcrawl.analysis.mapping.options import METHODS, MapOptions
 from linkcrawl.analysis.mapping.records import Records
@@ -156,14 +156,15 @@ def test_a_crawl_without_links_or_a_table_without_words_maps_nothing(
 def test_work_that_is_shared_out_gives_the_same_rows(tmp_path, monkeypatch, method, site):
     reader, source = practice(tmp_path, site)
     alone = map_pages(reader, source, MapOptions(method))
-    monkeypatch.setattr(combined, "PAGES_AT_ONCE", 7)
+    monkeypatch.setattr(parts, "PAGES_AT_ONCE", 7)
     workers = cycle([Reader(reader.tables, reader.crawl) for _ in range(3)])
 
     def copy(value):
         return pickle.loads(pickle.dumps(value))
 
+    reader = Reader(reader.tables, reader.crawl)
     reader.workers, reader.shared_folder = 3, tmp_path
-    reader.map = lambda task, parts: [copy(copy(task)(next(workers), copy(p))) for p in parts]
+    reader.map = lambda task, some: [copy(copy(task)(next(workers), copy(p))) for p in some]
     assert map_pages(reader, source, MapOptions(method)) == alone
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
+from hashlib import blake2b
 
 import numpy as np
 
@@ -31,7 +32,9 @@ class Columns:
 
     def __init__(self, site: SiteGraph) -> None:
         stored = site.stored
-        fields = np.fromiter((hash(f) for card in stored.cards for f in enumerate(card)), np.int64)
+        fields = np.fromiter(
+            (_digest(*f) for card in stored.cards for f in enumerate(card)), np.uint64
+        )
         hashes, counts = np.unique(fields, return_counts=True)
         shared = counts > MIN_SHARED
         self._counts = dict(zip(hashes[shared].tolist(), counts[shared].tolist(), strict=True))
@@ -52,10 +55,15 @@ class Columns:
         return {n: text for n, text in fields.items() if not self._is_shared(n, text, own_cards)}
 
     def _is_shared(self, position: int, text: str, own_cards: Collection[tuple[str, ...]]) -> bool:
-        count = self._counts.get(hash((position, text)), 0)
+        count = self._counts.get(_digest(position, text), 0)
         least = MIN_SHARED if position else MIN_SHARED_IF_FIRST
         own = (card[position : position + 1] == (text,) for card in own_cards)
         return count > least and bool(count - sum(own) >= least)
+
+
+def _digest(position: int, text: str) -> int:
+    """The same in every process, which Python's own hash is not."""
+    return int.from_bytes(blake2b(f"{position} {text}".encode(), digest_size=8).digest())
 
 
 def own_position(link: InLink) -> int | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import weakref
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
@@ -67,7 +68,9 @@ class Content(NamedTuple):
 
 class Contents:
     def __init__(self, reader: Reader, site: SiteGraph, sites: Sites) -> None:
-        self._reader, self._site, self._sites = reader, site, sites
+        # A worker keeps this for as long as its reader lives, so it must not keep that alive.
+        self._reader: Reader = weakref.proxy(reader)
+        self._site, self._sites = site, sites
         self._repeated = cache(self._repeated_lines)
 
     def of(self, pages: Sequence[int]) -> dict[int, Content]:

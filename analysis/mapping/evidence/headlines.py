@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
 
 from linkcrawl.analysis.graph.site import SiteGraph
 from linkcrawl.analysis.mapping.domains.domain import SEPARATOR, fold
 from linkcrawl.analysis.mapping.domains.vocabulary import ARTICLES, SIDE_PAGES
 from linkcrawl.analysis.mapping.evidence.content import Content
 from linkcrawl.analysis.mapping.evidence.sites import Sites
+from linkcrawl.analysis.sharing.packed import Packed
 
 # A field is the site's own when it stands beside this many different others. A person's name also
 # stands beside "Papers" and "Teaching", so it must be on a share of the site's pages as well.
@@ -18,6 +22,8 @@ MIN_COMPANIONS = 5
 MIN_SHARE = 0.05
 # Words that open or close this share of all titles are the site's too: "... at the Lantern".
 MIN_AFFIX_SHARE = 0.2
+# Reading the text of every untitled page would be slow, and few are anybody's own.
+MAX_UNTITLED = 5_000
 OPENING_LINES = 3
 _MAX_AFFIX_WORDS = 10
 _SAMPLE = 2_000
@@ -25,24 +31,23 @@ _LINES_TO_SEARCH = 200  # a menu may come first
 _FIELD_END = re.compile(rf"({SEPARATOR.pattern}|\s*:\s+)")
 
 _Raw = tuple[str, str]  # a title and a heading
+_NO_ROW = 0
+
+
+class _Row(NamedTuple):
+    heading: str  # as it stands
+    own: list[str]  # the title and the heading, less the site's words
 
 
 class Headlines:
     def __init__(self, site: SiteGraph, sites: Sites) -> None:
         self._sites = sites
-        self._raw: dict[int, _Raw] = {}
         self._boilerplate: dict[int, _Boilerplate] = {}
-        starts = site.stored.starts.tolist()
-        linked = _sample(sorted(anchor.text for anchor in site.anchors))
-        for number in sites.numbers:
-            pages = sites.pages_of(number)
-            raw = dict(zip(pages, site.stored.titles(pages), strict=True))
-            self._boilerplate[number] = _Boilerplate(raw, starts, linked)
-            self._raw |= raw
-
-    @property
-    def pages(self) -> Collection[int]:
-        return self._raw.keys()
+        self._row_of = np.full(site.size, _NO_ROW, np.int32)
+        untitled: list[int] = []
+        self._rows = Packed(_Row, self._read(site, untitled))
+        # The pages of a home-made site that have only the site's own title, or none.
+        self.untitled = set(sorted(untitled, key=site.precedence.__getitem__)[:MAX_UNTITLED])
 
     def site_name(self, page: int) -> str:
         """What the start page of this page's site calls itself."""
@@ -50,15 +55,15 @@ class Headlines:
         return boilerplate.site_name if boilerplate else ""
 
     def heading(self, page: int) -> str:
-        return self._raw.get(page, ("", ""))[1]
+        return self._rows[self._row_of[page]].heading
 
     def of(self, page: int) -> list[str]:
         """The page's own title and heading, where it has them."""
-        return self._own(page, self._raw[page]) if page in self._raw else []
+        return self._rows[self._row_of[page]].own
 
     def openings(self, page: int, content: Content, anchors: Collection[str]) -> list[str]:
         """The names in a page's structured data, and its first lines that are not links."""
-        if page not in self._raw:
+        if self._row_of[page] == _NO_ROW:
             return []
         items, meta = content.data.get("items", []), content.data.get("meta", {})
         named = [items[0].get("name") if items else None, meta.get("og:title")]
@@ -71,7 +76,22 @@ class Headlines:
         return [*self._own(page, [text for text in named if isinstance(text, str)]), *own_lines]
 
     def _own(self, page: int, texts: Sequence[str]) -> list[str]:
-        return list(filter(None, map(self._boilerplate[self._sites.number_of(page)].strip, texts)))
+        return self._boilerplate[self._sites.number_of(page)].own(texts)
+
+    def _read(self, site: SiteGraph, untitled: list[int]) -> Iterator[_Row]:
+        """One site at a time, learn its boilerplate and give its pages' rows."""
+        yield _Row("", [])
+        first = _NO_ROW + 1
+        linked = _sample(sorted(anchor.text for anchor in site.anchors))
+        for number in self._sites.numbers:
+            pages = self._sites.pages_of(number)
+            raw = dict(zip(pages, site.stored.titles(pages), strict=True))
+            boilerplate = self._boilerplate[number] = _Boilerplate(raw, site.starts, linked)
+            self._row_of[pages] = np.arange(first, first := first + len(pages))
+            for page, texts in raw.items():
+                if not (own := boilerplate.own(texts)):
+                    untitled.append(page)
+                yield _Row(texts[1], own)
 
 
 class _Boilerplate:
@@ -83,7 +103,7 @@ class _Boilerplate:
         own = [raw[start] for start in starts if start in raw]
         least = max(MIN_COMPANIONS, MIN_SHARE * len(raw))
         self.site_name = " ".join(sorted({text for texts in own for text in texts}))
-        self._fields = _repeated_fields(titles, [title for title, _ in own], least)
+        self._fields = tuple(_repeated_fields(titles, [title for title, _ in own], least))
         self._texts = {t for counts in (titles, headings) for t, n in counts.items() if n >= least}
         sample = [self._without_fields(title) for title in _sample(sorted(titles))]
         # What links repeat as well may belong to the names: "Tales of the ...".
@@ -94,12 +114,17 @@ class _Boilerplate:
             a for a in _affixes(sample, at_end=True) if not any(t.endswith(a) for t in linked)
         ]
 
-    def strip(self, text: str) -> str:
+    def own(self, texts: Sequence[str]) -> list[str]:
+        return list(filter(None, map(self._strip, texts)))
+
+    def _strip(self, text: str) -> str:
         text = "" if text in self._texts else self._without_fields(text)
         text = text.removeprefix(next(filter(text.startswith, self._prefixes), ""))
         return text.removesuffix(next(filter(text.endswith, self._suffixes), ""))
 
     def _without_fields(self, text: str) -> str:
+        if not (text.endswith(self._fields) or text.startswith(self._fields)):
+            return text
         parts = _FIELD_END.split(text)  # fields, with their separators between
         while parts and parts[-1] in self._fields:
             del parts[-2:]

@@ -8,15 +8,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from linkcrawl.analysis.graph.adjacency import Ints, distinct, run_starts, spans
+from linkcrawl.analysis.graph.adjacency import Ints, distinct, offsets_of, run_starts, spans
 from linkcrawl.analysis.graph.site import SiteGraph
 from linkcrawl.analysis.mapping.evidence import url_clues
+from linkcrawl.analysis.mapping.evidence.headlines import Headlines
 from linkcrawl.analysis.mapping.evidence.link_wording import (
     Wording,
     is_address_of,
     is_home_of,
     wording_of,
 )
+from linkcrawl.analysis.mapping.evidence.sites import Sites
+from linkcrawl.analysis.sharing.packed import Packed
 from linkcrawl.pipelines.items import Anchor, Flag, Place
 from linkcrawl.pipelines.urls import split
 
@@ -47,27 +50,23 @@ class InLinks:
     An entry stands for one text that one page links to another with. They are sorted by target.
     """
 
-    def __init__(
-        self, site: SiteGraph, offsite: NDArray[np.bool_], title_of: Callable[[int], str]
-    ) -> None:
+    def __init__(self, site: SiteGraph, sites: Sites, headlines: Headlines) -> None:
         self._site = site
-        numbers: dict[str, int] = {}
-        by_anchor = [numbers.setdefault(anchor.text, len(numbers)) for anchor in site.anchors]
-        self._texts = list(numbers)
-        self._text_of_anchor = np.array(by_anchor, np.int32)
+        self._texts, self._text_of_anchor = _distinct_texts(site)
         # Another site, though it may be crawled: a host of its own, or a user's folder.
-        hosts = {split(site.urls[node])[1] for node in site.stored.starts.tolist()}
-        self.apart = offsite | np.array(
+        hosts = {split(site.urls[node])[1] for node in site.starts}
+        self.apart = sites.offsite | np.array(
             [url.split("/", 3)[2] not in hosts or "/~" in url for url in site.urls], bool
         )
         self._count_entries()
-        self._wordings = self._read_wordings(title_of)
+        self._index_by_source()
+        self._wordings = self._read_wordings(headlines)
         self.numbered = sum(map(str.isdigit, self._texts)) >= MIN_SERIAL_NUMBERS
         self.exits = self._count_exits()
 
     def named_among(self, pages: Sequence[int], is_name: Callable[[str], bool]) -> set[int]:
         """The pages with a link whose text is a name, or is so empty that it may pass one on."""
-        entries = self._entries_to(pages)
+        entries = _rows(self._target_offsets, pages)
         texts = distinct(self._text[entries])
         worded = texts[self._wordings[texts] == Wording.OTHER].tolist()
         unwanted = [text for text in worded if not is_name(self._texts[text])]
@@ -75,7 +74,7 @@ class InLinks:
 
     def links_to(self, pages: Sequence[int]) -> dict[int, list[InLink]]:
         """The most telling links to each page: a few for each text, "home" links first."""
-        chosen = self._entries_to(pages)
+        chosen = _rows(self._target_offsets, pages)
         # A blog's listings reprint a profile, and must not hide the profile's own link.
         leads_on = self._wordings[self._text[chosen]] >= Wording.ADDRESS
         chosen = chosen[self._nth[chosen] < np.where(leads_on, MAX_PROFILES, MAX_LINKS_PER_TEXT)]
@@ -91,15 +90,10 @@ class InLinks:
 
     def links_from(self, pages: Sequence[int]) -> dict[int, list[InLink]]:
         """Each page's links, less those that many pages share."""
-        chosen = np.isin(self._source, pages) & (self._repeats <= MAX_PROFILES)
         found: dict[int, list[InLink]] = {page: [] for page in pages}
-        for link in self._links(np.flatnonzero(chosen)):
+        for link in self._links(self._by_source[_rows(self._source_offsets, list(found))]):
             found[link.source].append(link)
         return found
-
-    def _entries_to(self, pages: Sequence[int]) -> Ints:
-        nodes = np.array(pages, self._target.dtype)
-        return spans(*(np.searchsorted(self._target, nodes, side) for side in ("left", "right")))
 
     def _count_entries(self) -> None:
         site = self._site
@@ -111,18 +105,25 @@ class InLinks:
         sizes = np.diff(firsts, append=np.int32(len(order)))
         self._entries, self._text = order, text[order]
         self._source, self._target = site.sources[order], site.targets[order]
+        self._target_offsets = offsets_of(self._target, site.size)
         self._repeats = np.repeat(sizes, sizes)
         self._nth = np.arange(len(order), dtype=np.int32) - np.repeat(firsts, sizes)
         whole = site.flags[site.stored.place_ids[site.links[order[firsts]]]] & Flag.FRAGMENT == 0
         self._spread = np.bincount(self._text[firsts][whole], minlength=len(self._texts))
 
-    def _read_wordings(self, title_of: Callable[[int], str]) -> NDArray[np.int8]:
+    def _index_by_source(self) -> None:
+        """Of the entries that few pages share."""
+        entries = np.flatnonzero(self._repeats <= MAX_PROFILES).astype(np.int32)
+        self._by_source = entries[np.argsort(self._source[entries], kind="stable")]
+        self._source_offsets = offsets_of(self._source[entries], self._site.size)
+
+    def _read_wordings(self, headlines: Headlines) -> NDArray[np.int8]:
         """Some wordings depend on the link's ends, so one link of each text is looked at."""
         sources, targets = np.zeros((2, len(self._texts)), np.int64)
         sources[self._text], targets[self._text] = self._source, self._target
 
         def wording(text: str, source: int, target: int) -> Wording:
-            if ("'" in text or "’" in text) and is_home_of(text, title_of(source)):
+            if ("'" in text or "’" in text) and is_home_of(text, " ".join(headlines.of(source))):
                 return Wording.HOME
             return Wording.ADDRESS if is_address_of(text, urls[target]) else wording_of(text)
 
@@ -133,15 +134,17 @@ class InLinks:
         site, stored = self._site, self._site.stored
         links, text = site.links[self._entries[chosen]], self._text[chosen]
         columns = (
-            links, self._source[chosen], self._target[chosen], stored.anchor_ids[links],
-            stored.place_ids[links], self._wordings[text], self._spread[text],
-            self._repeats[chosen],
+            links, self._source[chosen], self._target[chosen], self._wordings[text],
+            self._spread[text], self._repeats[chosen],
         )  # fmt: skip
-        cards = stored.cards.take(stored.card_ids[links])
         found = []
-        for card, row in zip(cards, zip(*(c.tolist() for c in columns), strict=True), strict=True):
-            link, source, target, anchor_id, place_id, wording, *counts = row
-            anchor, place = site.anchors[anchor_id], site.places[place_id]
+        for anchor, place, card, (link, source, target, wording, *counts) in zip(
+            site.anchors.take(stored.anchor_ids[links].tolist()),
+            site.places.take(stored.place_ids[links].tolist()),
+            stored.cards.take(stored.card_ids[links].tolist()),
+            zip(*(column.tolist() for column in columns), strict=True),
+            strict=True,
+        ):
             turn = self._turn(link) if card.count(anchor.text) > 1 else 0
             found.append(
                 InLink(source, target, anchor, place, card, turn, Wording(wording), *counts)
@@ -178,3 +181,15 @@ class InLinks:
             Wording.HOME: count(peculiar & (wordings == Wording.HOME)),
             Wording.ADDRESS: count(peculiar & unworded & leaving[self._target]),
         }
+
+
+def _distinct_texts(site: SiteGraph) -> tuple[Packed[str], Ints]:
+    """The texts of the site's anchors, and which of them each anchor has."""
+    numbers: dict[str, int] = {}
+    by_anchor = [numbers.setdefault(anchor.text, len(numbers)) for anchor in site.anchors]
+    return Packed(str, numbers), np.array(by_anchor, np.int32)
+
+
+def _rows(offsets: Ints, pages: Sequence[int]) -> Ints:
+    nodes = np.array(pages, np.int64)
+    return spans(offsets[nodes], offsets[nodes + 1])

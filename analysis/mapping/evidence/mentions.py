@@ -29,14 +29,19 @@ MIN_NUMERIC_NAME = 3  # digits
 
 class MentionCollector:
     def __init__(
-        self, site: SiteGraph, in_links: InLinks, headlines: Headlines, lookup: NameLookup
+        self,
+        site: SiteGraph,
+        in_links: InLinks,
+        headlines: Headlines,
+        columns: cards.Columns,
+        lookup: NameLookup,
     ) -> None:
         self._in_links = in_links
         self._headlines = headlines
         self._lookup = lookup
         self._personal = lookup.domain.personal
-        self._columns = cards.Columns(site)
-        self._starts = set(site.stored.starts.tolist())
+        self._columns = columns
+        self._starts = set(site.starts)
 
     def collect(self, pages: Sequence[PageEvidence]) -> None:
         """Fill in the mentions, cards, pointers and profiles of pages that have their links."""

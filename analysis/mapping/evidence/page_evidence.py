@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from linkcrawl.analysis.graph.site import LinkPath
@@ -67,6 +67,10 @@ class PageEvidence:
     paths: Sequence[LinkPath] = ()
     bag: dict[str, int] = field(default_factory=dict)  # how often each anchor is on its paths
     path_anchors: Sequence[PathAnchor] = ()
+
+    def without_texts(self) -> PageEvidence:
+        """What is still needed once its texts have been compared with the records."""
+        return replace(self, mentions=[], cards=[], bag={}, path_anchors=())
 
     def texts(self) -> Iterator[str]:
         yield from (mention.text for mention in self.mentions)

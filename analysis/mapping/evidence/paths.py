@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 
 from linkcrawl.analysis.graph.site import LinkPath
 from linkcrawl.analysis.mapping import weights
@@ -41,23 +41,25 @@ def keep_paths(page: PageEvidence, paths: Sequence[LinkPath]) -> None:
     page.paths = paths[:PATHS_SHOWN]
 
 
-def add_path_anchors(pages: Mapping[int, PageEvidence]) -> None:
-    """Weigh each near anchor by its score in the page's bag, which takes all the pages' bags."""
-    # A profile shares every anchor with the site behind it, so it is left out of the count.
-    profiles = {profile for page in pages.values() for profile in page.profiles}
-    counted = [page for node, page in pages.items() if node not in profiles]
+def count_anchors(bags: Mapping[int, Mapping[str, int]], profiles: Container[int]) -> Counter[str]:
+    """How often each anchor is in all the pages' bags.
+
+    A profile shares every anchor with the site behind it, so it is left out.
+    """
     everywhere: Counter[str] = Counter()
-    for page in counted:
-        everywhere.update(page.bag)
-    for page in counted:
-        best: dict[str, Mention] = {}
-        for text, source, nearness in page.path_anchors:
-            weight = MENTIONS["paths"] * nearness * page.bag[text] / everywhere[text]
-            if weight > (best[text].weight if text in best else weights.NOBODY * weights.STEP_BACK):
-                best[text] = Mention("paths", text, source, weight)
-        page.mentions += best.values()
-    for page in pages.values():
-        page.bag, page.path_anchors = {}, ()
+    for node, bag in bags.items():
+        everywhere.update({} if node in profiles else bag)
+    return everywhere
+
+
+def add_path_anchors(page: PageEvidence, everywhere: Mapping[str, int]) -> None:
+    """Weigh each near anchor by its score in the page's bag."""
+    best: dict[str, Mention] = {}
+    for text, source, nearness in page.path_anchors:
+        weight = MENTIONS["paths"] * nearness * page.bag[text] / everywhere[text]
+        if weight > (best[text].weight if text in best else weights.NOBODY * weights.STEP_BACK):
+            best[text] = Mention("paths", text, source, weight)
+    page.mentions += best.values()
 
 
 def _near_anchors(page: PageEvidence, path: LinkPath) -> Iterator[PathAnchor]:

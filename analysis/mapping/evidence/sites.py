@@ -18,7 +18,7 @@ class Sites:
 
     def __init__(self, site: SiteGraph, start_urls: Sequence[str]) -> None:
         stored = site.stored
-        starts = [*start_urls, *(site.urls[node] for node in stored.starts.tolist())]
+        starts = [*start_urls, *(site.urls[node] for node in site.starts)]
         by_host = {split(url)[1].removeprefix("www."): url for url in starts}
         # The longest host first, so that a department is not taken for its university.
         scopes = [Scope([by_host[host]]) for host in sorted(by_host, key=lambda h: (-len(h), h))]

@@ -1,4 +1,4 @@
-"""Keep indexed records on disk, for a later run or for a cluster's workers.
+"""Keep indexed records on disk for a later run.
 
 An entry is a folder of Arrow and NumPy files, which are mapped into memory and hold no code.
 """
@@ -11,7 +11,6 @@ import json
 import mmap
 import shutil
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +28,7 @@ from linkcrawl.analysis.mapping.records import (
     TextColumn,
     load_records,
 )
+from linkcrawl.analysis.sharing.maps import map_file
 
 # Raise this when the same records would be indexed differently.
 _INDEX_VERSION = 5
@@ -49,7 +49,7 @@ def open_catalogue(source: RecordSource, kind: str, folder: Path | None) -> tupl
     stop_words = [sorted(domain.spelling.stop_words) for domain in DOMAINS.values()]
     stamp = _digest(_INDEX_VERSION, fingerprint, stop_words)
     with contextlib.suppress(OSError, ValueError, LookupError, EOFError, pa.ArrowException):
-        catalogue = load_entry(entry, stamp)
+        catalogue = _load(entry, stamp)
         with contextlib.suppress(OSError):
             entry.touch()
         return catalogue, True
@@ -65,25 +65,18 @@ def _digest(*parts: object) -> str:
     return hashlib.blake2b(repr(parts).encode(), digest_size=16).hexdigest()
 
 
-def map_file(path: Path) -> mmap.mmap:
-    with path.open("rb") as file:
-        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-
-
-def load_entry(
-    entry: Path, stamp: str, mapped: Callable[[Path], mmap.mmap] = map_file
-) -> Catalogue:
+def _load(entry: Path, stamp: str) -> Catalogue:
     facts = json.loads((entry / "facts.json").read_text("utf-8"))
     if facts["stamp"] != stamp:
         raise LookupError("The entry is of other records.")
 
     def array(name: str) -> Any:
-        file = mapped(entry / f"{name}.npy")
+        file = map_file(entry / f"{name}.npy")
         np.lib.format.read_magic(file)
         (size,), _, kind = np.lib.format.read_array_header_1_0(file)
         return np.frombuffer(file, kind, size, file.tell())
 
-    catalogue = Catalogue(_load_records(mapped(entry / "records.arrow"), facts), facts["kind"])
+    catalogue = Catalogue(_load_records(map_file(entry / "records.arrow"), facts), facts["kind"])
     postings = Postings(array("keys"), array("signatures"), catalogue.domain.spelling)
     catalogue.index = postings, array("rows")
     catalogue.key_indexes = {
@@ -116,12 +109,12 @@ def _save(catalogue: Catalogue, entry: Path, stamp: str) -> None:
     with tempfile.TemporaryDirectory(dir=entry.parent) as scratch:
         draft = Path(scratch) / "entry"
         draft.mkdir(mode=0o700)  # it holds a copy of the user's records
-        write_entry(catalogue, draft, stamp)
+        _write(catalogue, draft, stamp)
         shutil.rmtree(entry, ignore_errors=True)
         draft.rename(entry)
 
 
-def write_entry(catalogue: Catalogue, folder: Path, stamp: str) -> None:
+def _write(catalogue: Catalogue, folder: Path, stamp: str) -> None:
     records = catalogue.records
     columns = [records.ids, records.names, records.aliases, *records.context.values()]
     columns += [key.cells for key in records.keys] + ([records.sites] if records.sites else [])

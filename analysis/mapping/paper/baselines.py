@@ -34,7 +34,7 @@ def map_by_anchors(
     """
     site = SiteGraph.of(reader)
     if destinations is None:
-        destinations = sorted(set(site.pages.tolist()) - set(site.stored.starts.tolist()))
+        destinations = sorted(set(site.pages.tolist()) - set(site.starts))
     paths: dict[int, list[LinkPath]] = {}
     if options.method == "paper":
         loopless = options.paths == "loopless"

@@ -27,7 +27,8 @@ Value = TypeVar("Value")
 Value_co = TypeVar("Value_co", covariant=True)
 
 _ALIGNMENT: Final = 64  # as Arrow asks
-_BYTES_AT_ONCE: Final = 4 << 20
+# Linux caches a file in pieces as large as its writes, and maps a whole piece at one touch.
+_BYTES_AT_ONCE: Final = 64 << 10
 _TABLES: Final = "tables"
 
 _Frames = list[NDArray[np.uint8]]  # a pickle, and then the buffers that it leaves out

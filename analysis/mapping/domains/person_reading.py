@@ -44,7 +44,9 @@ _DOTTED_DEGREE = re.compile(
     r"\b(?:rer|nat|med|phil|techn|h\.\s?c)\."
     r"|\b(?:Ph\.\s?D|D\.\s?Phil|[MB]\.\s?Sc)\b\.?|(?<=, )[MJB]\.[DSA]\.?$"
 )
-_FIELD_END = re.compile(rf"{SEPARATOR.pattern}|[:;()\[\]!?\"“”@&/]|\s-|-\s|['’`]s?(?=\s|$)")
+_FIELD_END = re.compile(
+    rf"(?=\W)(?:{SEPARATOR.pattern}|[:;()\[\]!?\"“”@&/]|\s-|-\s|['’`]s?(?=\s|$))"
+)
 _SCRIPT_CHANGE = re.compile(
     rf"(?<={SYLLABIC.pattern})\s*(?=[A-Za-z])|(?<=[A-Za-z])\s*(?={SYLLABIC.pattern})"
 )

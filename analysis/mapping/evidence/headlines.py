@@ -28,7 +28,8 @@ OPENING_LINES = 3
 _MAX_AFFIX_WORDS = 10
 _SAMPLE = 2_000
 _LINES_TO_SEARCH = 200  # a menu may come first
-_FIELD_END = re.compile(rf"({SEPARATOR.pattern}|\s*:\s+)")
+# The lookahead only saves time, by passing over letters without trying each separator.
+_FIELD_END = re.compile(rf"(?=\W)({SEPARATOR.pattern}|\s*:\s+)")
 
 _Raw = tuple[str, str]  # a title and a heading
 _NO_ROW = 0

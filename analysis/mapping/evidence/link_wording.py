@@ -58,6 +58,7 @@ def is_home_of(text: str, owner: str) -> bool:
     return set(fold(found[1])) <= set(fold(owner))
 
 
+@lru_cache(maxsize=1 << 12)
 def mentions_home(text: str) -> bool:
     """Whether a short text has such words among others: "Ann Lee's home page"."""
     words = fold(text)

@@ -42,6 +42,7 @@ class MentionCollector:
         self._personal = lookup.domain.personal
         self._columns = columns
         self._starts = set(site.starts)
+        self._clear: dict[str, bool] = {}
 
     def collect(self, pages: Sequence[PageEvidence]) -> None:
         """Fill in the mentions, cards, pointers and profiles of pages that have their links."""
@@ -78,11 +79,13 @@ class MentionCollector:
         )
 
     def is_clear_name(self, text: str) -> bool:
-        plausibility = self._lookup.domain.plausibility
-        return any(
-            name.salience >= MIN_SALIENCE and (name.cut or plausibility(name, {}) >= MIN_SALIENCE)
-            for name in self._lookup.read(text)[:2]
-        )
+        if text not in self._clear:
+            plausibility = self._lookup.domain.plausibility
+            self._clear[text] = any(
+                n.salience >= MIN_SALIENCE and (n.cut or plausibility(n, {}) >= MIN_SALIENCE)
+                for n in self._lookup.read(text)[:2]
+            )
+        return self._clear[text]
 
     def is_full_name(self, text: str) -> bool:
         """Whether it is a clear name, and for a person, more than initials and a surname."""
@@ -104,7 +107,8 @@ class MentionCollector:
             strength = cards.pointer_strength(link, named)
             self._note_pointer(page, link, strength, named)
             mentions += _anchor_mentions(link, whole=not wrapped)
-            if wrapped or not named:
+            has_surroundings = link.card or strength > weights.SAYS_OTHER
+            if wrapped or (has_surroundings and not named):
                 fields = self._columns.own_fields(link, wrapped, own_cards)
                 page.cards += self._cards(link, fields, strength, bool(wrapped))
         page.mentions = [

@@ -14,6 +14,7 @@ from distributed import Client, LocalCluster
 
 from linkcrawl.analysis.distributed import tasks
 from linkcrawl.analysis.distributed.reader import ClusterReader
+from linkcrawl.analysis.sharing.shared import close_opened
 from linkcrawl.pipelines.errors import InputError, LinkcrawlError
 from linkcrawl.pipelines.store import Crawl, Reader, Store
 
@@ -34,9 +35,11 @@ def cluster_reader(store: Store, crawl: Crawl, address: str) -> Iterator[Reader]
     reader = store.reader(crawl)
     with _shared_folder() as folder, _connected(address) as client:
         _check_workers(client, folder)
+        on_cluster = ClusterReader(reader, client, folder)
         try:
-            yield ClusterReader(reader, client, folder)
+            yield on_cluster
         finally:
+            close_opened(on_cluster)
             with suppress(OSError):
                 client.run(tasks.forget, folder, on_error="ignore")
 
@@ -45,7 +48,9 @@ def cluster_reader(store: Store, crawl: Crawl, address: str) -> Iterator[Reader]
 def _shared_folder() -> Iterator[Path]:
     parent = os.environ.get(SHARED_VARIABLE) or None
     try:
-        folder = tempfile.TemporaryDirectory(prefix="linkcrawl-", dir=parent)
+        folder = tempfile.TemporaryDirectory(
+            prefix="linkcrawl-", dir=parent, ignore_cleanup_errors=True
+        )
     except OSError as error:
         raise InputError(f"Cannot write in {SHARED_VARIABLE}={parent}: {error.strerror}.") from None
     with folder as name:

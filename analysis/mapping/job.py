@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 from linkcrawl.analysis.graph.site import SiteGraph
@@ -16,7 +17,7 @@ from linkcrawl.analysis.mapping.domains.choice import AUTO, AUTO_FOR_ITEMS
 from linkcrawl.analysis.mapping.findings import Finding
 from linkcrawl.analysis.mapping.index.cache import open_catalogue
 from linkcrawl.analysis.mapping.index.catalogue import Catalogue
-from linkcrawl.analysis.mapping.index.shared import share_catalogue
+from linkcrawl.analysis.mapping.index.shared import load_shared, share_catalogue
 from linkcrawl.analysis.mapping.options import MapOptions
 from linkcrawl.analysis.mapping.paper.baselines import map_by_anchors
 from linkcrawl.analysis.mapping.records import Records, RecordSource
@@ -48,7 +49,7 @@ def map_pages(
     """
     progress = progress or (lambda stage, done, total: None)
     progress("Indexing records", 0, None)
-    catalogue, notes = _catalogue(records, options, of_items)
+    catalogue, notes = _catalogue(reader, records, options, of_items)
     notes += check_site_ties(catalogue.records, reader.crawl.start_urls, options)
     shared = share_catalogue(reader, catalogue) if options.method == "combined" else None
     catalogue = shared.open(reader) if shared else catalogue
@@ -83,13 +84,14 @@ def map_pages(
 
 
 def _catalogue(
-    records: RecordSource | Records, options: MapOptions, of_items: bool
+    reader: Reader, records: RecordSource | Records, options: MapOptions, of_items: bool
 ) -> tuple[Catalogue, list[str]]:
     kind = AUTO_FOR_ITEMS if of_items and options.kind == AUTO else options.kind
     if isinstance(records, Records):
         catalogue, cached = Catalogue(records, kind), False
     else:
-        catalogue, cached = open_catalogue(records, kind, options.cache_dir)
+        load = partial(load_shared, reader)
+        catalogue, cached = open_catalogue(records, kind, options.cache_dir, load)
     notes = []
     if options.method == "combined" and options.kind == AUTO:
         column, label = catalogue.records.column, catalogue.domain.label

@@ -21,6 +21,7 @@ from linkcrawl.analysis.mapping.evidence.survey import Survey
 from linkcrawl.analysis.mapping.options import MapOptions
 from linkcrawl.analysis.mapping.scoring.comparing import Compared, PageComparer
 from linkcrawl.analysis.sharing.shared import Shared, share
+from linkcrawl.pipelines.gc_pause import collector_paused
 from linkcrawl.pipelines.progress import Progress
 from linkcrawl.pipelines.store import Reader
 
@@ -100,10 +101,12 @@ def _parts(nodes: Sequence[int]) -> Iterator[Sequence[int]]:
     return (nodes[first : first + PAGES_AT_ONCE] for first in range(0, len(nodes), PAGES_AT_ONCE))
 
 
+@collector_paused()
 def _gather_part(run: _Run, reader: Reader, nodes: Sequence[int]) -> list[PageEvidence]:
     return _worker(reader, run).gatherer.gather(nodes)
 
 
+@collector_paused()
 def _compare_part(
     run: _Run, shared: Shared[_Totals], reader: Reader, part: _Part
 ) -> list[ComparedPage]:

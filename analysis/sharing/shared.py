@@ -64,6 +64,11 @@ def derive(reader: Reader, build: Callable[..., Value], *inputs: Shared[Any]) ->
     return work_out(reader, partial(_build_from, build, inputs))
 
 
+def close_opened(reader: Reader) -> None:
+    """Let go of the files, which some file systems cannot delete while they are mapped."""
+    _OPENED.pop(reader, None)
+
+
 @dataclass(frozen=True)
 class _Held(Generic[Value]):
     value: Value

@@ -10,6 +10,7 @@ from linkcrawl.analysis.mapping import by_record, parts
 from linkcrawl.analysis.mapping.job import map_pages
 from linkcrawl.analysis.mapping.options import METHODS, MapOptions
 from linkcrawl.analysis.mapping.records import Records
+from linkcrawl.analysis.sharing import swept
 from linkcrawl.demo import department, films
 from linkcrawl.pipelines.errors import InputError
 from linkcrawl.pipelines.items import Page
@@ -162,6 +163,7 @@ def test_work_that_is_shared_out_gives_the_same_rows(tmp_path, monkeypatch, meth
     def copy(value):
         return pickle.loads(pickle.dumps(value))
 
+    monkeypatch.setattr(swept, "WINDOW", 50)
     reader = Reader(reader.tables, reader.crawl)
     reader.workers, reader.shared_folder = 3, tmp_path
     reader.map = lambda task, some: [copy(copy(task)(next(workers), copy(p))) for p in some]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -94,7 +94,7 @@ class NameLookup:
         queries = {name: self.domain.queries(name) for name in names}
         asked = list({query for some in queries.values() for query in some})
         near = dict(zip(asked, self.catalogue.find(asked, RECORDS_PER_NAME), strict=True))
-        spellings = self._spellings({row for some in near.values() for row in some})
+        spellings = self._spellings(sorted({row for some in near.values() for row in some}))
         self._count_words(names)
 
         @cache
@@ -108,8 +108,8 @@ class NameLookup:
         for text in texts:
             self._found[text] = self._choose(self.read(text), fits)
 
-    def _spellings(self, rows: Collection[int]) -> dict[int, list[Name]]:
-        spellings = dict(zip(rows, self.catalogue.spellings_of(list(rows)), strict=True))
+    def _spellings(self, rows: Sequence[int]) -> dict[int, list[Name]]:
+        spellings = dict(zip(rows, self.catalogue.spellings_of(rows), strict=True))
         self._count_words(name for some in spellings.values() for name in some)
         return spellings
 

@@ -11,6 +11,7 @@ import json
 import mmap
 import shutil
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -36,14 +37,19 @@ MAX_ENTRIES = 8  # the least recently used go first
 _PREFIX = "records-"
 
 
-def open_catalogue(source: RecordSource, kind: str, folder: Path | None) -> tuple[Catalogue, bool]:
+def open_catalogue(
+    source: RecordSource,
+    kind: str,
+    folder: Path | None,
+    load: Callable[[RecordSource], Records] = load_records,
+) -> tuple[Catalogue, bool]:
     """The source's catalogue, and whether the cache had it.
 
     The cache is only a short cut: one that is damaged or cannot be written is passed over.
     """
     fingerprint = source.fingerprint()
     if folder is None or fingerprint is None:
-        return Catalogue(load_records(source), kind), False
+        return Catalogue(load(source), kind), False
     # One entry for each way to read a file, so that a changed file replaces its old index.
     entry = folder / (_PREFIX + _digest(Path(source.location).resolve(), source, kind))
     stop_words = [sorted(domain.spelling.stop_words) for domain in DOMAINS.values()]
@@ -53,7 +59,7 @@ def open_catalogue(source: RecordSource, kind: str, folder: Path | None) -> tupl
         with contextlib.suppress(OSError):
             entry.touch()
         return catalogue, True
-    catalogue = Catalogue(load_records(source), kind)
+    catalogue = Catalogue(load(source), kind)
     if source.fingerprint() == fingerprint:
         with contextlib.suppress(OSError):
             _save(catalogue, entry, stamp)

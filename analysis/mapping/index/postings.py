@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from linkcrawl.analysis.graph.adjacency import Ints, distinct, run_starts, spans
 from linkcrawl.analysis.mapping.index.words import Bits, Words, word_keys
+from linkcrawl.analysis.sharing.maps import release_pages
 
 # A posting is one integer: 30 bits of a word's hash, 6 for a neighbour's initial, 27 for the name.
 _NAME_BITS, _INITIAL_BITS, _HASH_BITS = 27, 6, 30
@@ -74,6 +75,7 @@ class Postings:
             buckets, owners = _buckets(words)
             keys.frombytes((buckets << _NAME_BITS | owners + first).tobytes())
             signatures[first : first + _NAMES_AT_ONCE] = words.signature
+            release_pages()  # The names may be mapped from a file.
         joined = np.frombuffer(keys, np.int64)
         joined.sort()
         return cls(joined, signatures, spelling)
@@ -105,8 +107,8 @@ class Postings:
 
     def _ranges(self, buckets: Ints, width: int) -> tuple[Ints, Ints]:
         return (
-            np.searchsorted(self.keys, buckets << _NAME_BITS),
-            np.searchsorted(self.keys, buckets + width << _NAME_BITS),
+            self.keys.searchsorted(buckets << _NAME_BITS),
+            self.keys.searchsorted(buckets + width << _NAME_BITS),
         )
 
     def _rank(self, signatures: Bits, owners: Ints, begins: Ints, ends: Ints, limit: int) -> Ints:

@@ -76,7 +76,9 @@ def own_position(link: InLink) -> int | None:
 def wrapped_fields(link: InLink) -> range:
     """The positions of the link's own fields, if it wraps several: a name, a role, a topic."""
     card, text = link.card, link.anchor.text
-    if link.wording != Wording.OTHER or text in card or not any(field in text for field in card):
+    if len(card) < 2 or link.wording != Wording.OTHER or text in card:
+        return range(0)
+    if not any(field in text for field in card):
         return range(0)
     whole = _NOT_ALPHANUMERIC.sub("", text)
     bare = [_NOT_ALPHANUMERIC.sub("", field) for field in card]

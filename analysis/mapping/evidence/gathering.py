@@ -77,7 +77,7 @@ class Gatherer:
                 offsite=bool(self._sites.offsite[node]),
                 apart=bool(self._in_links.apart[node]),
                 fetched=bool(stored.fetched[node]),
-                gone=stored.status[node] in _GONE,
+                gone=int(stored.status[node]) in _GONE,
                 links=links[node],
             )
             for node in nodes

@@ -30,6 +30,7 @@ MAX_PROFILES = 12  # a film may have that many tabs
 MAX_LINKS_PER_TEXT = 4
 # With this many different numbers for anchors, a site numbers its rows or pages.
 MIN_SERIAL_NUMBERS = 8
+_WORDINGS = tuple(Wording)  # by number
 
 
 class InLink(NamedTuple):
@@ -147,7 +148,7 @@ class InLinks:
         ):
             turn = self._turn(link) if card.count(anchor.text) > 1 else 0
             found.append(
-                InLink(source, target, anchor, place, card, turn, Wording(wording), *counts)
+                InLink(source, target, anchor, place, card, turn, _WORDINGS[wording], *counts)
             )
         return found
 

@@ -189,10 +189,11 @@ def _name_factors(
         if named.mention.weight >= weights.STRONG_MENTION
     }
     spelled_out = any(f.best >= SAME_NAME / 2 and not f.name.cut for _, f in own.values())
+    best_odds = [found.best for _, found in subject.mentions]
     for record in sorted({record for _, found in own.values() for record in found.fits}):
         fitting = [named for named in own.values() if record in named.found.fits]
         best = max(fitting, key=lambda named: _fit(named, record))
-        fit, agreement = _fit(best, record), _agreement(subject, best, record) ** 2
+        fit, agreement = _fit(best, record), _agreement(subject, best_odds, best, record) ** 2
         fullest = max(_fullness(named) for named in fitting if 2 * _fit(named, record) > fit)
         fuller = (named for named in strong.values() if _fullness(named) > fullest)
         if spelled_out and all(found.name.cut for _, found in fitting):
@@ -252,15 +253,17 @@ def _fit(named: NamedMention, record: int) -> float:
     return min(odds, MAX_URL_ODDS) if named.mention.kind == "url" else odds
 
 
-def _agreement(subject: Subject, best: NamedMention, record: int) -> float:
+def _agreement(
+    subject: Subject, best_odds: Sequence[float], best: NamedMention, record: int
+) -> float:
     """The share of the evidence that does not plainly prefer another record.
 
     A spelling shorter than the record's best one cannot: it just leaves something out.
     """
     whole = against = 0.0
-    for mention, found in subject.mentions:
+    for (mention, found), its_best in zip(subject.mentions, best_odds, strict=True):
         whole += mention.weight
-        outbid = found.fits.get(record, 0) * PLAINLY_BETTER < found.best
+        outbid = found.fits.get(record, 0) * PLAINLY_BETTER < its_best
         as_full = len(found.name.words) >= len(best.found.name.words)
         against += mention.weight * (outbid and (record not in found.fits or as_full))
     return 1 - against / whole

@@ -70,7 +70,8 @@ def compare_pages(
     run, compared = _Run(survey, options), list[ComparedPage]()
     try:
         parts, totals = _gather(reader, run, nodes, progress)
-        for part in reader.map(partial(_compare_part, run, share(reader, totals)), parts):
+        in_turn = (parts.pop() for _ in range(len(parts)))  # Each is freed once it is compared.
+        for part in reader.map(partial(_compare_part, run, share(reader, totals)), in_turn):
             compared += part
             progress("Comparing with the records", len(compared), len(totals.nodes))
     finally:

@@ -88,7 +88,8 @@ class Headlines:
             pages = self._sites.pages_of(number)
             raw = dict(zip(pages, site.stored.titles(pages), strict=True))
             boilerplate = self._boilerplate[number] = _Boilerplate(raw, site.starts, linked)
-            self._row_of[pages] = np.arange(first, first := first + len(pages))
+            self._row_of[pages] = first + np.arange(len(pages))
+            first += len(pages)
             for page, texts in raw.items():
                 if not (own := boilerplate.own(texts)):
                     untitled.append(page)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Final, Generic, NamedTuple, TypeVar
 
@@ -70,7 +71,7 @@ class Outcome(Generic[Row]):
     """All that one run of a job found."""
 
     method: str
-    rows: list[Row]
+    rows: Sequence[Row]
     options: dict[str, Any] = field(default_factory=dict)  # JSON: how to run it again
     notes: list[str] = field(default_factory=list)  # sentences for the closing summary
     summary: dict[str, Any] = field(default_factory=dict)  # JSON: figures for the report

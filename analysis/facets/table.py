@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -14,6 +15,7 @@ from linkcrawl.analysis.facets.explore.item_set import ItemSet
 from linkcrawl.analysis.facets.infer.memberships import Membership, Proof
 from linkcrawl.analysis.facets.item_records import ItemRecord, ItemRecords, is_telling
 from linkcrawl.analysis.facets.label.values import Value
+from linkcrawl.analysis.facets.packed_rows import PackedRows
 from linkcrawl.analysis.facets.profile.identity import Register
 from linkcrawl.analysis.facets.read.product import FIELDS, Fact, Product, Variant
 from linkcrawl.analysis.facets.read.view import Card
@@ -23,6 +25,7 @@ from linkcrawl.pipelines.store import Reader
 _ON_CARD: Final = 0.9  # the confidence of what a listing's card says
 _FROM_CARD: Final = "On the item's card in a listing"
 _FROM_FEED: Final = "In the shop's product feed"
+_ITEMS_AT_ONCE: Final = 8192
 _FIELD_NAMES: Final = frozenset(FIELDS.values())
 
 
@@ -37,7 +40,7 @@ class Claim(NamedTuple):
 
 @dataclass
 class Table:
-    rows: list[AttributeRow] = field(default_factory=list)
+    rows: PackedRows = field(default_factory=PackedRows)
     names: dict[str, str] = field(default_factory=dict)  # of the items, by URL
     unread: list[str] = field(default_factory=list)  # items whose own page did not load
     sources: Counter[str] = field(default_factory=Counter)  # of values, where the page was read
@@ -58,13 +61,14 @@ def table_of(
     variants: bool = False,
 ) -> Table:
     """Without a `reader`, the items' own pages are left out."""
-    claims, order = _claims(values), list(items)
+    order = list(items)
     records = _records(reader, register, order, samples) if reader else repeat(None)
-    table, written = Table(), _Written()
-    for item, record in zip(order, records, strict=False):
+    table = Table()
+    written = _Written(table.rows)
+    for item, claims, record in zip(order, _claims(values, order), records, strict=False):
         card = register.cards[item]
         url = written.url(register.url(item), record, card.name)
-        rows = _rows(url, claims.pop(item, []), card, record)
+        rows = _rows(url, claims, card, record)
         product = fed.get(item)
         rows += _fed_rows(url, product, rows) if product else ()
         if record is not None:
@@ -78,16 +82,18 @@ def table_of(
             rows = list(_of_variants(rows, record.variants, _on_page("variants")))
         elif variants and product and product.variants:
             rows = list(_of_variants(rows, product.variants, _FROM_FEED))
-        table.rows += written.new(url, rows)
+        written.add(url, rows)
     return table
 
 
 class _Written:
     """Two listed URLs may prove to be one item, once their pages name the same canonical URL."""
 
-    def __init__(self) -> None:
+    def __init__(self, rows: PackedRows) -> None:
+        self._rows = rows
         self._names: dict[str, str] = {}
-        self._rows: dict[str, list[AttributeRow]] = {}
+        self._turns: dict[str, tuple[int, ...]] = {}  # at which each URL was given rows
+        self._starts = array("q", [0])  # of each turn's rows, and of the next turn's
 
     def url(self, listed: str, record: ItemRecord | None, name: str) -> str:
         """A canonical link that unlike items share names their listing or the home page."""
@@ -96,14 +102,16 @@ class _Written:
             return listed
         return canonical if self._names.setdefault(canonical, name) == name else listed
 
-    def new(self, url: str, rows: list[AttributeRow]) -> list[AttributeRow]:
-        earlier = self._rows.setdefault(url, rows)
-        if earlier is rows:
-            return rows
-        known = {row[:3] for row in earlier}
-        fresh = [row for row in rows if row[:3] not in known and row.source != "static"]
-        earlier += fresh
-        return fresh
+    def add(self, url: str, rows: list[AttributeRow]) -> None:
+        """An item that has rows already gains only the filters' values that it lacks."""
+        starts = self._starts
+        if turns := self._turns.get(url, ()):
+            known = {row[:3] for n in turns for row in self._rows[starts[n] : starts[n + 1]]}
+            rows = [row for row in rows if row[:3] not in known and row.source != "static"]
+        if rows or not turns:
+            self._turns[url] = (*turns, len(starts) - 1)
+            self._rows.extend(rows)
+            starts.append(len(self._rows))
 
 
 def _records(
@@ -208,8 +216,19 @@ def _of_variants(
             yield AttributeRow(url, name, value, "static", _ON_CARD, evidence)
 
 
-def _claims(values: Sequence[Value]) -> dict[int, list[Claim]]:
-    claims: dict[int, list[Claim]] = defaultdict(list)
+def _claims(values: Sequence[Value], order: list[int]) -> Iterator[list[Claim]]:
+    """Each item's, for items in rising order. Only one stretch of them is spelled out at a time."""
+    proven = [(claim, items) for claim, items in _proven(values) if items]
+    for first in range(0, len(order), _ITEMS_AT_ONCE):
+        stretch = order[first : first + _ITEMS_AT_ONCE]
+        claims: dict[int, list[Claim]] = defaultdict(list)
+        for claim, items in proven:
+            for item in items.between(stretch[0], stretch[-1] + 1):
+                claims[item].append(claim)
+        yield from map(claims.__getitem__, stretch)
+
+
+def _proven(values: Sequence[Value]) -> Iterator[tuple[Claim, ItemSet]]:
     for value in values:
         done = ItemSet()
         for each in value.memberships:
@@ -218,11 +237,8 @@ def _claims(values: Sequence[Value]) -> dict[int, list[Claim]]:
                 (each.items - each.inherited, (each.proof.value, _evidence(each))),
                 (each.items & each.inherited, (Proof.INHERITED.value, below)),
             ):
-                shared = Claim(value.attribute, value.label, *claim)
-                for item in items - done:
-                    claims[item].append(shared)
+                yield Claim(value.attribute, value.label, *claim), items - done
             done |= each.items
-    return claims
 
 
 def _evidence(membership: Membership) -> str:

@@ -20,7 +20,7 @@ class Attributes:
     def __init__(self, crawl: int, outcome: Outcome[AttributeRow]) -> None:
         self.crawl: int = crawl
         self.method: str = outcome.method
-        self.rows: list[AttributeRow] = outcome.rows
+        self._rows = outcome.rows
         self.notes: list[str] = outcome.notes  # what was chosen unasked, and what is missing
         # Whether nothing is known or suspected to be missing. The paper's method cannot tell.
         self.complete: bool = outcome.summary.get("complete", False)
@@ -28,10 +28,28 @@ class Attributes:
         self.profile: str = outcome.summary.get("profile", "")  # the text of a profile file
         self._parents = outcome.summary.get("paths", {})
 
+    @property
+    def rows(self) -> list[AttributeRow]:
+        """They stay compressed until this is first read, which `write` does not need."""
+        if not isinstance(self._rows, list):
+            self._rows = list(self._rows)
+        return self._rows
+
+    @rows.setter
+    def rows(self, rows: list[AttributeRow]) -> None:
+        self._rows = rows
+
+    @property
+    def empty(self) -> bool:
+        return not self._rows
+
     def __repr__(self) -> str:
-        items = counted(len({row.url for row in self.rows}), "item")
-        attributes = counted(len({row.attribute for row in self.rows}), "attribute")
-        return f"{counted(len(self.rows), 'value')} of {attributes} for {items}"
+        urls, names = set(), set()
+        for row in self._rows:
+            urls.add(row.url)
+            names.add(row.attribute)
+        items, attributes = counted(len(urls), "item"), counted(len(names), "attribute")
+        return f"{counted(len(self._rows), 'value')} of {attributes} for {items}"
 
     @overload
     def wide(self, *, numbers: Literal[False] = False) -> list[dict[str, str]]: ...
@@ -42,7 +60,7 @@ class Attributes:
 
         Every cell is text, unless `numbers` asks for prices as floats, with None for a missing one.
         """
-        table = WideTable(self.rows, self._parents)
+        table = WideTable(self._rows, self._parents)
         columns, cell_of = table.columns, _number_cell if numbers else _text_cell
         return [dict(zip(columns, map(cell_of, row), strict=True)) for row in table.rows()]
 
@@ -55,10 +73,10 @@ class Attributes:
         """Write the rows in the format of the path's extension, or to standard output."""
         target = None if path is None else Path(path)
         if wide:
-            table = WideTable(self.rows, self._parents)
+            table = WideTable(self._rows, self._parents)
             write_rows(table.columns, table.rows(), target)
         else:
-            write_rows(columns_of(AttributeRow), self.rows, target)
+            write_rows(columns_of(AttributeRow), self._rows, target)
 
 
 def _text_cell(cell: str | Decimal | None) -> str:

@@ -99,9 +99,9 @@ def command(
     say(*verdict, f"Found {found} in crawl {found.crawl}.", *found.notes[len(verdict) :])
     if output:
         say(f"Wrote {output}.")
-    if found.rows:
-        suggest(store, (f"report --crawl {found.crawl} -o report.html", "browse the items"))
-    else:
+    if found.empty:
         suggest(store, (f"stats --crawl {found.crawl}", "see what was fetched and skipped"))
+    else:
+        suggest(store, (f"report --crawl {found.crawl} -o report.html", "browse the items"))
     if strict and not found.complete:
         raise click.exceptions.Exit(_INCOMPLETE)

@@ -23,8 +23,8 @@ Result = TypeVar("Result")
 
 _PAGES_AT_ONCE: Final = 128
 _URLS_AT_ONCE: Final = 10_000
-# In links, some 30 MB. Menus are used again by every chunk of pages, so they outlive it.
-_BLOCK_GENERATION: Final = 60_000
+# In links, some 5 MB. Menus are used again by every chunk of pages, so they outlive it.
+_BLOCK_GENERATION: Final = 10_000
 _COLUMNS: Final = (
     "blocks",
     "redirect_id",

@@ -60,9 +60,14 @@ class ItemSet:
         return bool(self._bits >> item & 1)
 
     def __iter__(self) -> Iterator[int]:
-        packed = self._bits.to_bytes((self._bits.bit_length() + 7) // 8, "little")
+        return self.between(0, self._bits.bit_length())
+
+    def between(self, start: int, stop: int) -> Iterator[int]:
+        """Its items from `start` up to but not including `stop`, in rising order."""
+        bits = self._bits >> start & (1 << stop - start) - 1
+        packed = bits.to_bytes((bits.bit_length() + 7) // 8, "little")
         flags = np.unpackbits(np.frombuffer(packed, np.uint8), bitorder="little")
-        return iter(np.flatnonzero(flags).tolist())
+        return iter((np.flatnonzero(flags) + start).tolist())
 
     def __repr__(self) -> str:
         return f"ItemSet({list(self)})"

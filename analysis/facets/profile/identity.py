@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 from linkcrawl.analysis.facets.profile.canonical import Rewrites
 from linkcrawl.analysis.facets.profile.shapes import Shape, address_of, without_referrer
 from linkcrawl.analysis.facets.queries import parameters, selects
@@ -50,7 +52,7 @@ class Register:
         """Take a card in place of the item's, if it has a name or a price that that one lacks."""
         known = self.cards[item]
         if (card.name and not known.name) or (card.price is not None and known.price is None):
-            self.cards[item] = card._replace(url=known.url, marks=frozenset())
+            self.cards[item] = _to_keep(card, known.url)
             self.badges[item] = _badges(card)
 
     def subject(self, item: int, samples: tuple[str, ...]) -> Subject:
@@ -99,11 +101,17 @@ class Register:
         if twin is not None and (self.rewrites.moves or _say_the_same(card, self.cards[twin])):
             return twin
         self._by_tail.setdefault(tail, len(self.cards))
-        self.cards.append(card._replace(marks=frozenset()))
+        self.cards.append(_to_keep(card, card.url))
         self.linked.append(card.url)
         self.badges.append(_badges(card))
         self._shapes.append(shape)
         return len(self.cards) - 1
+
+
+def _to_keep(card: Card, url: str) -> Card:
+    """Without its marks, and with nothing of its own that all the cards can share."""
+    currency = card.currency and sys.intern(card.currency)
+    return Card(url, card.name, card.price, card.regular_price, currency, card.image)
 
 
 def _badges(card: Card) -> int:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import pickle
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from operator import eq
 from typing import Final, overload
 
@@ -35,7 +35,7 @@ class PackedRows(Sequence[AttributeRow]):
         return _RUN * len(self._runs) + len(self._tail)
 
     def __iter__(self) -> Iterator[AttributeRow]:
-        return chain.from_iterable(map(self._run, range(len(self._runs) + 1)))
+        return self._from(0)
 
     @overload
     def __getitem__(self, index: int) -> AttributeRow: ...
@@ -45,13 +45,18 @@ class PackedRows(Sequence[AttributeRow]):
         wanted = range(len(self))[index]
         if isinstance(wanted, int):
             return self._run(wanted // _RUN)[wanted % _RUN]
-        runs = {number: self._run(number) for number in {at // _RUN for at in wanted}}
-        return [runs[at // _RUN][at % _RUN] for at in wanted]
+        if not wanted or wanted.step != 1:
+            return list(self)[index] if wanted else []
+        first, skipped = divmod(wanted.start, _RUN)
+        return list(islice(self._from(first), skipped, skipped + len(wanted)))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, PackedRows | list):
             return NotImplemented
         return len(self) == len(other) and all(map(eq, self, other))
+
+    def _from(self, number: int) -> Iterator[AttributeRow]:
+        return chain.from_iterable(map(self._run, range(number, len(self._runs) + 1)))
 
     def _run(self, number: int) -> list[AttributeRow]:
         if number == len(self._runs):

@@ -100,7 +100,7 @@ class Inference:
         """Lists such as "New in" stand in footers, under teasers, or in a short menu apart."""
         if _is_aside(route):
             return self._has_flat_categories
-        if listing in self.tree.parents or listing in self.tree.parents.values():
+        if listing in self.tree.parents or listing in self.tree.with_children:
             return False
         return self._has_a_whole_menu and all(map(self._is_in_a_side_menu, listing.routes))
 
@@ -145,7 +145,7 @@ class Inference:
             return bool(kin)
         has_form = route.family != FLAT and not route.added
         elsewhere = has_form and len(self._parts[None, route.family]) > 1
-        has_children = listing in self.tree.inherited or listing in self.tree.parents.values()
+        has_children = listing in self.tree.inherited or listing in self.tree.with_children
         parent = self.tree.parents.get(listing)
         is_a_child = parent is not None and self._may_be_a_value(parent)
         return elsewhere or has_children or is_a_child or route.control.count is not None
@@ -180,7 +180,7 @@ class Inference:
         if len(items) < promised - allowed:
             found.state = State.PARTIAL
             found.reason = f"the site counts {promised:,} items, but lists {len(items):,}"
-        elif own > promised + allowed and listing not in self.tree.parents.values():
+        elif own > promised + allowed and listing not in self.tree.with_children:
             found.items, found.expected, found.state = ItemSet(), promised, State.FAILED
             found.reason = f"it shows {own:,} items where the site counts {promised:,}"
         return found

@@ -34,6 +34,7 @@ class Tree:
             parent = next(self._possible_parents(listing), None)
             if parent is not None and listing not in self.line(parent):
                 self.parents[listing] = parent
+        self.with_children = set(self.parents.values())
         self._inherit()
 
     def items(self, listing: Listing) -> ItemSet:

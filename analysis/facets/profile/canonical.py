@@ -24,15 +24,17 @@ def parts_of(url: str) -> dict[str, str]:
     match = _LEAF.fullmatch(leaf)
     assert match is not None
     parts = {"name": match[2], "extension": match[3]}
-    parts |= {f"number {i}": n for i, n in enumerate(_NUMBER.findall(match[1]))}
+    if match[1]:
+        parts |= {f"number {i}": n for i, n in enumerate(_NUMBER.findall(match[1]))}
     parts |= {f"folder {i}": folder for i, folder in enumerate(reversed(folders[1:]))}
-    parts |= {f"?{name}": value for name, _, value in (p.partition("=") for p in query.split("&"))}
+    if query:
+        parts |= {f"?{n}": value for n, _, value in (p.partition("=") for p in query.split("&"))}
     return {name: value for name, value in parts.items() if value}
 
 
 def form_of(url: str) -> tuple[str, ...]:
     """Links of one form are rewritten alike."""
-    return tuple(name for name in parts_of(url) if not name.startswith("?"))
+    return tuple([name for name in parts_of(url) if name[0] != "?"])
 
 
 class Rewrites:

@@ -28,14 +28,25 @@ _MARK: Final = re.compile(r"\D{1,30}")
 _OWN_TITLES: Final = 0.7  # titles for each card
 _USUAL: Final = 0.75  # the share of a grid that sets what its cards are like
 _LEAST_GRID: Final = 4
-_REMEMBERED: Final = 5_000  # cards, which take a few megabytes
-_PRICED_CARDS: Final[dict[tuple[str, int], Card]] = {}  # by target and markup
+_REMEMBERED: Final = 5_000  # texts, prices or sets of marks, which take a few megabytes
+# A card comes back only with the next filter, after all the others. Each takes some 250 bytes.
+_REMEMBERED_CARDS: Final = 120_000
+_PRICED_CARDS: Final[dict[int, Said]] = {}  # by a hash of their target and markup
 _MAX_TEXTS: Final = 40
 _HEADING: Final = "h1, h2, h3, h4, h5, h6"
 _NAMED: Final = "[itemprop=name], [class*=title], [class*=name], [class*=Title], [class*=Name]"
 _WORD: Final = re.compile(r"[^\W\d]{2}")
 _COUNTED: Final = re.compile(r"[(\[]\d{1,3}(?: [^\W\d]+)?[)\]]$")
 _IMAGE_ATTRIBUTES: Final = ("data-src", "data-lazy-src", "data-original", "src", "data-srcset")
+
+
+class Said(NamedTuple):
+    """What a card's own markup says."""
+
+    name: str
+    prices: CardPrices
+    marks: frozenset[str]
+    sponsored: bool
 
 
 class Looks(NamedTuple):
@@ -76,7 +87,8 @@ class Described(NamedTuple):
 def describe(entries: list[Entry], titles: Titles, targets: Targets, title: str) -> list[Described]:
     """One list for each title that stands over some of the cards. `title` is the page's."""
     texts = [_texts(entry.element.node) for entry in entries]
-    priced = [_is_priced(tuple(parts)) for parts in texts]
+    sold = list(map(_priced_card, entries, texts))
+    priced = [said is not None for said in sold]
     if strangers := _strangers(entries, priced):
         return describe([e for e in entries if e not in strangers], titles, targets, title)
     looks = _looks(entries, texts, priced)
@@ -89,7 +101,7 @@ def describe(entries: list[Entry], titles: Titles, targets: Targets, title: str)
     headings = {entry: titles.over_card(entry.element) for entry in entries}
     if len(set(headings.values())) > max(2, _OWN_TITLES * len(entries)):
         headings = dict.fromkeys(entries, "")  # Each is a part of its card, such as its date.
-    members = zip(entries, texts, priced, strict=True)
+    members = zip(entries, texts, sold, strict=True)
     for heading, run in groupby(members, key=lambda member: headings[member[0]]):
         section = list(run)
         cards = tuple(_card(*member, targets, looks) for member in section)
@@ -169,27 +181,46 @@ def _is_priced(texts: tuple[str, ...]) -> bool:
     )
 
 
-def _card(entry: Entry, texts: list[str], priced: bool, targets: Targets, looks: Looks) -> Card:
-    """A crawl meets a card again under each of its filters, and reads its prices only once."""
+def _priced_card(entry: Entry, texts: list[str]) -> Said | None:
+    """A crawl meets a card again under each of its filters, and reads it only once."""
+    if len(texts) < 2:  # It takes a name and a price.
+        return None
     node = entry.element.node
-    if priced:
-        key = (entry.url, hash(node.html))
-        if len(_PRICED_CARDS) > _REMEMBERED:
+    key = hash((entry.url, node.html))
+    if (said := _PRICED_CARDS.get(key)) is None and _is_priced(tuple(texts)):
+        if len(_PRICED_CARDS) >= _REMEMBERED_CARDS:
             _PRICED_CARDS.clear()
-        if (card := _PRICED_CARDS.get(key)) is None:
-            card = _PRICED_CARDS[key] = _read_card(entry, texts, card_prices(node, entry.url))
-    else:
-        card = _read_card(entry, texts, CardPrices())
-    return card._replace(image=_image(node, targets)) if looks.pictured else card
+        prices = card_prices(node, entry.url)
+        said = _PRICED_CARDS[key] = _read_card(entry, texts, _shared_prices(prices, repr(prices)))
+    return said
 
 
-def _read_card(entry: Entry, texts: list[str], prices: CardPrices) -> Card:
+@lru_cache(maxsize=_REMEMBERED)
+def _shared_prices(prices: CardPrices, _spelling: str) -> CardPrices:
+    """One object for all the cards that have them. Their spelling keeps 5 apart from 5.00."""
+    return prices
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _shared_marks(marks: frozenset[str]) -> frozenset[str]:
+    return marks
+
+
+def _card(
+    entry: Entry, texts: list[str], said: Said | None, targets: Targets, looks: Looks
+) -> Card:
+    name, prices, marks, sponsored = said or _read_card(entry, texts, CardPrices())
+    image = _image(entry.element.node, targets) if looks.pictured else None
+    return Card(entry.url, name, *prices, image, marks, sponsored)
+
+
+def _read_card(entry: Entry, texts: list[str], prices: CardPrices) -> Said:
     name = _name(entry, texts)
     classes = [f".{word}" for word in (entry.element.attributes.get("class") or "").split()]
     marks = {text for text in (*texts, *classes) if text != name and _MARK.fullmatch(text)}
     rel = entry.link.element.attributes.get("rel") or ""
     sponsored = "sponsored" in rel or any(map(words.SPONSORED.fullmatch, marks))
-    return Card(entry.url, name, *prices, None, frozenset(marks), sponsored)
+    return Said(name, prices, _shared_marks(frozenset(marks)), sponsored)
 
 
 def _heading(entry: Entry) -> LexborNode | None:

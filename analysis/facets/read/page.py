@@ -105,8 +105,9 @@ def _trail(markup: Markup) -> tuple[str, ...]:
 
 def is_blank(page: Page) -> bool:
     origin = "/".join(page.url.split("/", 3)[:3])
-    own = {link.target for link in page.links() if link.target.startswith(origin)}
-    return not own - {page.url} and len(page.text) < _FEW_CHARACTERS
+    return len(page.text) < _FEW_CHARACTERS and not any(
+        link.target.startswith(origin) and link.target != page.url for link in page.links()
+    )
 
 
 def _is_product(page: Page) -> bool:

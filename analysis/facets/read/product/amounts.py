@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -24,20 +25,28 @@ NUMBER = re.compile(
     re.VERBOSE,
 )
 _GAP = rf"[ {SEAM}]?"
-_NUMBER_BEFORE = re.compile(rf"(?<![\d{_LETTER}]){NUMBER.pattern}(?P<gap>{_GAP})$", re.VERBOSE)
+_START = rf"(?=[\d.])(?<![\d{_LETTER}])"  # of a number
+_NUMBER_BEFORE = re.compile(rf"{_START}{NUMBER.pattern}(?P<gap>{_GAP})$", re.VERBOSE)
 _NUMBER_AFTER = re.compile(rf"(?P<gap>(?:\.(?!\d\d?(?![\d,])))?{_GAP}){NUMBER.pattern}", re.VERBOSE)
-_RANGE_START = re.compile(
-    rf"(?<![\d{_LETTER}]){NUMBER.pattern}(?P<dash>{_GAP}[-–—]{_GAP})$", re.VERBOSE
-)
+_RANGE_START = re.compile(rf"{_START}{NUMBER.pattern}(?P<dash>{_GAP}[-–—]{_GAP})$", re.VERBOSE)
 _CENTS_AFTER = re.compile(rf"{_GAP}(\d\d)(?![\d%]|[., ]\d|{_GAP}[%€])")
 _WORDS = sorted((sign for sign in currencies.CODES if re.match(f"[{_LETTER}]", sign)), key=len)
 _SYMBOLS = sorted(currencies.CODES.keys() - set(_WORDS))
 # A country may stand apart from its dollar sign: "US $5", "C $5".
+_DOLLARS = [f"{country} $" for country in "US AU CA C NZ HK NT R".split()]
+
+
+def _any_of(signs: Sequence[str]) -> str:
+    """A pattern for the first that fits. It tries only those that begin with the right letter."""
+    rests = defaultdict(list)
+    for sign in signs:
+        rests[re.escape(sign[0])].append(re.escape(sign[1:]))
+    branches = (f"{first}(?:{'|'.join(rest)})" for first, rest in rests.items())
+    return f"(?=[{''.join(rests)}])(?:{'|'.join(branches)})"
+
+
 _SIGN = re.compile(
-    "|".join(map(re.escape, _SYMBOLS))
-    + rf"|(?<![{_LETTER}])(?:(?:US|AU|CA?|NZ|HK|NT|R) \$|"
-    + "|".join(map(re.escape, reversed(_WORDS)))
-    + rf")(?![{_LETTER}])"
+    rf"{_any_of(_SYMBOLS)}|(?<![{_LETTER}]){_any_of([*_DOLLARS, *_WORDS[::-1]])}(?![{_LETTER}])"
 )
 _DIGIT = re.compile(r"\d")
 _DECLARED = re.compile(r"\d+(?:\.\d+)?")

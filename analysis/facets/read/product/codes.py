@@ -150,10 +150,25 @@ def _repeated_by_the_url(sheet: Sheet) -> Iterator[tuple[str, int]]:
 def _in_url(code: str, sheet: Sheet) -> bool:
     """Whether a word of the address is the code, less its punctuation. A long one may be padded."""
     parts = re.findall(r"[^\W_]+", code.casefold())
-    start = "" if sum(map(len, parts)) > _SHORT_CODE else r"(?<![^\W_])"
-    pattern = start + r"[\W_]?".join(parts) + r"(?![^\W_])"
-    addresses = unquote(f"{sheet.url} {sheet.identity.canonical}").casefold()
-    return bool(parts) and re.search(pattern, addresses) is not None
+    text = unquote(f" {sheet.url} {sheet.identity.canonical}").casefold()
+    if not parts or parts[0] not in text:
+        return False
+    may_be_padded = sum(map(len, parts)) > _SHORT_CODE
+    return any(
+        (may_be_padded or not text[start - 1].isalnum()) and _ends_a_word(parts, text[start:])
+        for start in range(len(text))
+        if text.startswith(parts[0], start)
+    )
+
+
+def _ends_a_word(parts: list[str], text: str) -> bool:
+    """Whether a text opens with the parts, each at most one mark after the last, and no more."""
+    for part in parts:
+        text = text if text[:1].isalnum() else text[1:]
+        if not text.startswith(part):
+            return False
+        text = text[len(part) :]
+    return not text[:1].isalnum()
 
 
 def _code(text: str) -> str | None:

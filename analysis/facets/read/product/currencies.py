@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from decimal import Decimal
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 # Codes that are also everyday words or brands (ALL, AMD, CUP, TOP) count only when declared.
@@ -115,6 +116,11 @@ def code_of(sign: str, url: str = "", language: str = "") -> str | None:
     >>> code_of("$"), code_of("$", "https://shop.example.ca/"), code_of("kr", language="nb")
     ('USD', 'CAD', 'NOK')
     """
+    return _code_at(sign, "/".join(url.split("/", 3)[:3]), language)
+
+
+@lru_cache(maxsize=256)
+def _code_at(sign: str, origin: str, language: str) -> str | None:
     code = CODES.get(sign)
     if code is None:
         return sign.upper() if _CODE.fullmatch(sign.upper()) else None
@@ -123,7 +129,7 @@ def code_of(sign: str, url: str = "", language: str = "") -> str | None:
     meanings = dict(entry.split(":") for entry in _ELSEWHERE[code].split())
     tongue, _, region = language.lower().replace("_", "-").partition("-")
     # The dollar countries' letters are also the names of languages: ar, ca.
-    places = (_domain_ending(url), region, "" if code == "USD" else tongue)
+    places = (_domain_ending(origin), region, "" if code == "USD" else tongue)
     return next((meanings[place] for place in places if place in meanings), code)
 
 

@@ -12,7 +12,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from linkcrawl.analysis.facets.read.product.record import Basis
 
@@ -33,8 +33,7 @@ class Source(StrEnum):
     CARD = "listing card"
 
 
-@dataclass(frozen=True, slots=True)
-class Claim(Generic[Value]):
+class Claim(NamedTuple, Generic[Value]):
     value: Value
     weight: float
     source: Source
@@ -58,9 +57,11 @@ def weigh(
         support = rivals[key(claim.value)]
         if claim.source not in support or claim.weight > support[claim.source].weight:
             support[claim.source] = claim
+    if not rivals:
+        return None
     totals = {name: sum(c.weight for c in support.values()) for name, support in rivals.items()}
-    best = max(totals, key=totals.__getitem__, default=None)
-    if not totals or totals[best] <= 0:
+    best = max(totals, key=totals.__getitem__)
+    if totals[best] <= 0:
         return None
     agreeing = sorted((c for c in rivals[best].values() if c.weight > 0), key=lambda c: -c.weight)
     share = math.exp(totals[best]) / (1 + sum(math.exp(t) for t in totals.values() if t > 0))
@@ -70,4 +71,7 @@ def weigh(
 
 def claims_of(values: Iterable[Value | None], weight: float, source: Source) -> list[Claim[Value]]:
     """A claim for the first value that is there."""
-    return next(([Claim(value, weight, source)] for value in values if value), [])
+    for value in values:
+        if value:
+            return [Claim(value, weight, source)]
+    return []

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from urllib.parse import unquote, urljoin, urlsplit
 
 SAME_NAME = 0.6  # the similarity from which two names are one product's
@@ -47,6 +47,7 @@ class Identity:
         return [(_last_step(p.path), set(p.query.split("&")) - {""}) for p in places]
 
 
+@lru_cache(maxsize=256)  # A page's few names are compared again and again.
 def words_in(name: str) -> frozenset[str]:
     return frozenset(_WORD.findall(name.casefold()))
 

@@ -12,8 +12,9 @@ from linkcrawl.analysis.facets.read.product.statement import Statement, availabi
 
 def open_graph(meta: Mapping[str, str]) -> Statement:
     def first(*names: str) -> str:
-        spellings = (f"{prefix}:{name}" for name in names for prefix in ("product", "og"))
-        return text_of([meta.get(spelling) for spelling in spellings])
+        spellings = [f"{prefix}:{name}" for name in names for prefix in ("product", "og")]
+        said = [meta[spelling] for spelling in spellings if spelling in meta]
+        return text_of(said) if said else ""
 
     price = declared_amount(first("sale_price:amount")) or declared_amount(first("price:amount"))
     regular = declared_amount(

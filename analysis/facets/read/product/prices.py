@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 from heapq import nsmallest
 from itertools import groupby, pairwise
 from typing import NamedTuple
@@ -115,8 +116,9 @@ def price_tags(scene: Scene, span: range) -> list[Tag]:
         _tag(scene, *parts) for parts in zip(sums, ends, starts, strict=False) if parts[0].amount
     ]
     pairable = [tag for tag in tags if not tag.marks & _UNPAIRED]
-    for _, together in groupby(pairable, lambda tag: scene.is_elsewhere(tag.position)):
-        _pair(text, list(together))
+    if len(pairable) > 1:
+        for _, together in groupby(pairable, lambda tag: scene.is_elsewhere(tag.position)):
+            _pair(text, list(together))
     return tags
 
 
@@ -174,6 +176,7 @@ def _label(lead: str, on_the_line: int) -> str:
     return own
 
 
+@lru_cache(maxsize=1024)
 def _worded(before: str, after: str) -> int:
     """What the words on a sum's line make of it."""
     if words.NET_BEFORE.search(before) or (words.NET_AFTER.match(after) and ":" not in after):

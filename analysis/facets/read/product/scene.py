@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import chain
 
 from selectolax.lexbor import LexborNode
 
@@ -76,9 +75,16 @@ class Scene:
         What is sought is mostly close, so the rest is searched only when that has been taken.
         """
         close, whole = self.within(min(reach, CLOSE)), self.within(reach)
-        for spans in ([close], [range(whole.start, close.start), range(close.stop, whole.stop)]):
-            found = (span if phrases is None else self.text.search(phrases, span) for span in spans)
-            yield from sorted(sorted(chain(*found)), key=self.distance)
+        yield from self._nearest_first(phrases, close)
+        if whole != close:
+            above, below = range(whole.start, close.start), range(close.stop, whole.stop)
+            yield from self._nearest_first(phrases, above, below)
+
+    def _nearest_first(self, phrases: re.Pattern[str] | None, *spans: range) -> list[int]:
+        found: list[int] = []
+        for span in spans:
+            found += span if phrases is None else sorted(self.text.search(phrases, span))
+        return sorted(found, key=self.distance)
 
 
 def is_card(node: LexborNode) -> bool:

@@ -24,11 +24,11 @@ from linkcrawl.analysis.facets.read.product import (
 )
 from linkcrawl.analysis.facets.read.view import Subject
 from linkcrawl.analysis.facets.readings import Keep, Readings
-from linkcrawl.pipelines.gc_pause import collecting_its_own
+from linkcrawl.analysis.facets.shares import read_here, read_shared
 from linkcrawl.pipelines.items import Page
 from linkcrawl.pipelines.store import Reader
 
-_PAGES_A_PART: Final = 256
+_READINGS_AT_ONCE: Final = 256
 _NOTHING_KNOWN: Final = Known()
 
 Pair: TypeAlias = tuple[str, str]  # an attribute and a value's label
@@ -74,15 +74,16 @@ class ItemRecords:
 
         A crawl that read ahead has left only its samples. If it did not, workers share the pages.
         """
-        read = partial(_read_part, self._template)
-        parts = iter(lambda: list(islice(subjects, _PAGES_A_PART)), [])
+        read = partial(_record, template=self._template)
+        parts = iter(lambda: list(islice(subjects, _READINGS_AT_ONCE)), [])
         for part in parts:
             if kept := self._readings.find(dict(enumerate(map(_name, part)))):
-                left = [subject for n, subject in enumerate(part) if n not in kept]
-                others = iter(read(self._reader, left) if left else ())
+                left = [(each.url, each) for n, each in enumerate(part) if n not in kept]
+                others = read_here(self._reader, read, left)
                 yield from (kept.get(n) or next(others) for n in range(len(part)))
             else:
-                yield from chain.from_iterable(self._reader.map(read, chain([part], parts)))
+                rest = ((each.url, each) for each in chain(part, subjects))
+                yield from read_shared(self._reader, read, rest)
 
 
 def product_of(page: Page, known: Known = _NOTHING_KNOWN) -> Product | None:
@@ -104,16 +105,8 @@ def _template_of(reader: Reader, urls: Sequence[str]) -> Template:
     return Template(learn_template(samples), lines[0] if len(lines) > 2 else Counter())
 
 
-@collecting_its_own()
-def _read_part(
-    template: Template, reader: Reader, subjects: list[Subject]
-) -> list[ItemRecord | None]:
-    pages = reader.get((subject.url for subject in subjects), body=True)
-    return [_record(pages[subject.url], subject, template) for subject in subjects]
-
-
-def _record(page: Page | None, subject: Subject, template: Template) -> ItemRecord | None:
-    if page is None or not is_read(page):
+def _record(page: Page, subject: Subject, template: Template) -> ItemRecord | None:
+    if not is_read(page):
         return None
     product = product_of(page, Known(subject.name, subject.price, template.texts)) or Product()
     lines = Counter(page.text.casefold().split("\n")) - template.lines

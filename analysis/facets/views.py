@@ -9,17 +9,16 @@ from functools import cached_property, partial
 from typing import Final, TypeAlias
 
 from linkcrawl.analysis.facets.plan import Action, Detail, Press, Views
-from linkcrawl.analysis.facets.queries import Query, page_position, query_of
+from linkcrawl.analysis.facets.queries import page_position, query_of
 from linkcrawl.analysis.facets.read.page import PageReader
 from linkcrawl.analysis.facets.read.scripted.screens import screen_of, text_of
 from linkcrawl.analysis.facets.read.view import Fetch, PageView
 from linkcrawl.analysis.facets.readings import Keep, Readings
-from linkcrawl.pipelines.gc_pause import collecting_its_own
+from linkcrawl.analysis.facets.shares import read_round
 from linkcrawl.pipelines.items import Page, UrlState
 from linkcrawl.pipelines.store import Reader
 
 _REMEMBERED: Final = 64  # views. A plan asks again for a listing's first page when it needs it.
-_LEAST_SHARE: Final = 2  # pages, which take as long to read as a task takes to send
 NOT_STORED: Final = "the crawl did not fetch it"
 _FETCHES: Final = {
     UrlState.LINKED: Fetch.ABSENT,
@@ -29,7 +28,7 @@ _FETCHES: Final = {
     UrlState.FETCHED: Fetch.BARRED,  # It redirects to a URL that was not.
 }
 
-Source: TypeAlias = tuple[Action, str]  # with the URL whose stored page answers it
+Source: TypeAlias = tuple[str, Action]  # with the URL whose stored page answers it
 
 
 class StoredViews:
@@ -66,25 +65,26 @@ class StoredViews:
 
     def _read(self, actions: list[Action], fetched: Mapping[str, Page]) -> dict[Action, PageView]:
         views = {a: view_of(self._pages, fetched[a.key], a) for a in actions if a.key in fetched}
-        views |= self._read_stored([(a, a.key) for a in actions if a not in views])
+        views |= self._read_stored([(a.key, a) for a in actions if a not in views])
         if self._keep is not None:
             for action, view in views.items():
                 if type(view) is PageView:  # A screen or a text has more, and is read again.
                     self._readings.keep(self._keep, _name(action), view)
         if self._loosely:
             absent = [a for a in actions if a not in views and a.key == a.url]
-            others = [(a, url) for a in absent if (url := self._by_query.get(_spot(a.url)))]
+            others = [(url, a) for a in absent if (url := self._by_query.get(_spot(a.url)))]
             views |= self._read_stored(others)
         return views
 
     def _read_stored(self, sources: list[Source]) -> dict[Action, PageView]:
-        """Workers each take a share of a round, unless it is too small to be worth sending."""
-        shares = min(self._reader.workers, len(sources) // _LEAST_SHARE)
-        if shares < 2:
-            return _read_part(self._pages, self._reader, sources) if sources else {}
-        parts = (sources[first::shares] for first in range(shares))
-        read = self._reader.map(partial(_read_part, self._pages), parts)
-        return {action: view for part in read for action, view in part.items()}
+        """A page's status needs neither its body nor a worker."""
+        read = partial(view_of, self._pages)
+        if any(action.detail is not Detail.STATUS for _, action in sources):
+            views = read_round(self._reader, read, sources)
+        else:
+            pages = self._reader.get(url for url, _ in sources) if sources else {}
+            views = ((page := pages[url]) and read(page, action) for url, action in sources)
+        return {action: view for (_, action), view in zip(sources, views, strict=True) if view}
 
     def _missing(self, keys: Sequence[str]) -> dict[str, tuple[Fetch, str]]:
         if not keys:
@@ -104,7 +104,7 @@ class StoredViews:
         return view
 
     @cached_property
-    def _by_query(self) -> dict[tuple[Query, int | None], str]:
+    def _by_query(self) -> dict[int, str]:
         urls = sorted(self._reader.page_urls(), key=len, reverse=True)
         return {_spot(url): url for url in urls}
 
@@ -121,16 +121,10 @@ def view_of(reader: PageReader, page: Page, action: Action) -> PageView:
     return reader.view(page, menus=action.detail is Detail.ALL)
 
 
-@collecting_its_own()
-def _read_part(pages: PageReader, reader: Reader, sources: list[Source]) -> dict[Action, PageView]:
-    body = any(action.detail is not Detail.STATUS for action, _ in sources)
-    stored = reader.get([url for _, url in sources], body=body)
-    return {a: view_of(pages, page, a) for a, url in sources if (page := stored[url]) is not None}
-
-
 def _name(action: Action) -> str:
     return f"{action.detail.name} {action.key}"
 
 
-def _spot(url: str) -> tuple[Query, int | None]:
-    return query_of(url), page_position(url)
+def _spot(url: str) -> int:
+    """A hash, since a query for every page of a large shop would take more than its items do."""
+    return hash((query_of(url), page_position(url)))

@@ -133,6 +133,10 @@ class Reader:
         """Call `function(reader, part)` for each part: here, or on a cluster's workers."""
         return (function(self, part) for part in parts)
 
+    def spread(self, function: Callable[[Part], Result], parts: Iterable[Part]) -> Iterator[Result]:
+        """As `map`, for parts that hold all that the function needs."""
+        return map(function, parts)
+
     def _follow_redirects(self, urls: Iterable[str]) -> dict[str, int]:
         """The response at the end of each URL's redirects, or -1."""
         heading_for = {url: url for url in urls}

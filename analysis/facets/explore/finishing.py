@@ -86,9 +86,12 @@ class Finisher:
 
     def _is_everything(self, listing: Listing, reading: Reading) -> Plan[bool]:
         """A listing that begins as the whole catalogue does, and is as long, is not read again."""
-        first, everything = listing.observation.first, self._ledger.listed()
-        wholes = (x for x in self._ledger.listings.values() if x.observation.first == first)
-        whole = next((x for x in wholes if x is not listing and x.items == everything), None)
+        first, listings = listing.observation.first, self._ledger.listings.values()
+        wholes = [x for x in listings if x.observation.first == first and x is not listing]
+        if not wholes:
+            return False
+        everything = self._ledger.listed()
+        whole = next((x for x in wholes if x.items == everything), None)
         if whole is None or whole.seen.state is not State.COMPLETE:
             return False
         size = yield from self._opener.paging.size_by_last_page(reading)

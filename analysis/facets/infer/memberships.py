@@ -106,9 +106,10 @@ class Inference:
 
     def _is_in_a_side_menu(self, route: Route) -> bool:
         parts = self._parts.get((route.group, None), set())
+        if len(parts) > _MOST_OFFERS or route.control.count is not None:
+            return False
         covered = ItemSet.union(map(self.tree.items, parts))
-        is_short = len(parts) <= _MOST_OFFERS and route.control.count is None
-        return is_short and len(covered) < (1 - DRIFT) * len(self.catalogue)
+        return len(covered) < (1 - DRIFT) * len(self.catalogue)
 
     def _may_be_a_value(self, listing: Listing) -> bool:
         is_an_order = any((r.source, r.group) in self._orders for r in listing.routes[:1])
@@ -140,9 +141,9 @@ class Inference:
             return route.control.count == len(listing.items)
         if route.family == FLAT and self._is_an_offer(listing, route):
             return False
-        kin = self._parts[route.group, route.family[:2]] - {listing}
-        if kin or listing not in self._parts[route.group, None]:
-            return bool(kin)
+        has_kin = any(each is not listing for each in self._parts[route.group, route.family[:2]])
+        if has_kin or listing not in self._parts[route.group, None]:
+            return has_kin
         has_form = route.family != FLAT and not route.added
         elsewhere = has_form and len(self._parts[None, route.family]) > 1
         has_children = listing in self.tree.inherited or listing in self.tree.with_children

@@ -80,11 +80,10 @@ class StoredViews:
         """A page's status needs neither its body nor a worker."""
         read = partial(view_of, self._pages)
         if any(action.detail is not Detail.STATUS for _, action in sources):
-            views = read_round(self._reader, read, sources)
-        else:
-            pages = self._reader.get(url for url, _ in sources) if sources else {}
-            views = ((page := pages[url]) and read(page, action) for url, action in sources)
-        return {action: view for (_, action), view in zip(sources, views, strict=True) if view}
+            views = zip(sources, read_round(self._reader, read, sources), strict=True)
+            return {action: view for (_, action), view in views if view}
+        pages = self._reader.get(url for url, _ in sources) if sources else {}
+        return {action: read(page, action) for url, action in sources if (page := pages[url])}
 
     def _missing(self, keys: Sequence[str]) -> dict[str, tuple[Fetch, str]]:
         if not keys:

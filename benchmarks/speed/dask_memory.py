@@ -24,7 +24,7 @@ from linkcrawl.demo.shop import Shop, ShopOptions
 from linkcrawl.pipelines.store import Store
 from linkcrawl.pipelines.urls import Scope
 
-SHOP_ITEMS = 4_000
+SHOP_ITEMS = 10_000
 CAMPUS_PAGES, CAMPUS_RECORDS = 123_000, 3_000_000
 _WORKERS = 4
 _AIM = 0.6

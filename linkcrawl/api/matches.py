@@ -69,7 +69,7 @@ class Matches:
     ) -> None:
         self.crawl: int = crawl
         self.method: str = outcome.method
-        self.rows: list[MappingRow] = outcome.rows
+        self.rows: list[MappingRow] = list(outcome.rows)
         self.notes: list[str] = outcome.notes  # what was chosen unasked, and what is missing
         self._details, self._summary = outcome.details, outcome.summary
         # The columns that were read off the pages: extracted ones, and the shop's attributes.

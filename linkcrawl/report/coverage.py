@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 from linkcrawl.pipelines.results import AttributeRow, Outcome
@@ -33,7 +34,7 @@ def _as_saved_by_0_1(entry: dict[str, Any]) -> dict[str, Any]:
     return {"expected": expected, "status": "partial" if is_short else "unchecked", "reason": ""}
 
 
-def _uncounted(rows: list[AttributeRow]) -> list[dict[str, Any]]:
+def _uncounted(rows: Sequence[AttributeRow]) -> list[dict[str, Any]]:
     """For a method that does not read the site's own counts."""
     found = Counter((row.attribute, row.value) for row in rows if row.source != "static")
     return [

@@ -13,7 +13,7 @@ from distributed import Client
 
 import linkcrawl
 from linkcrawl.analysis.distributed import cluster, cluster_reader
-from linkcrawl.analysis.distributed.reader import ClusterReader
+from linkcrawl.analysis.distributed.sending import SendingReader
 from linkcrawl.analysis.facets import readings
 from linkcrawl.cli import main
 from linkcrawl.demo.department import Department
@@ -123,16 +123,16 @@ def test_two_dask_workers_give_the_results_of_one_process(
 def test_workers_read_the_listings_and_item_pages_that_a_crawl_has_not(
     in_sqlite: str, monkeypatch: pytest.MonkeyPatch
 ) -> None:
-    sent, send = set(), ClusterReader.map
+    sent, send = set(), SendingReader.spread
 
     def noting(reader: Any, function: Any, parts: Any) -> Any:
-        sent.add(function.func.__module__.rpartition(".")[2])
+        sent.add(function.args[0].func.__module__.rpartition(".")[2])
         return send(reader, function, parts)
 
     with linkcrawl.Store(in_sqlite) as store:
         alone = store.attributes(1).rows
         monkeypatch.setattr(readings, "_code_version", lambda: "a later one")
-        monkeypatch.setattr(ClusterReader, "map", noting)
+        monkeypatch.setattr(SendingReader, "spread", noting)
         monkeypatch.setattr(cluster, "LocalCluster", partial(cluster.LocalCluster, n_workers=2))
         assert store.attributes(1, dask="local").rows == alone
     assert sent == {"views", "item_records"}

@@ -40,6 +40,15 @@ def test_formulas_stay_text_in_csv(tmp_path):
     assert csv_cells(tmp_path / "a.csv") == [f"'{text}" for text in FORMULAS] + harmless
 
 
+@pytest.mark.parametrize(("name", "delimiter"), [("a.csv", ","), ("a.tsv", "\t")])
+def test_cells_that_need_quotes_are_read_back_as_they_were(tmp_path, name, delimiter):
+    rows = [["a,b", 'a "b"'], ["a\tb", "a\nb"], ["a\rb", None], [""], [[1, 2], Decimal("1.50")]]
+    write_rows({"x": object, "y": object}, rows, tmp_path / name)
+    with (tmp_path / name).open(newline="") as stream:
+        _, *found = csv.reader(stream, delimiter=delimiter)
+    assert found == [*rows[:2], ["a\rb", ""], [""], ["[1, 2]", "1.50"]]
+
+
 def test_formulas_stay_text_in_a_workbook(tmp_path):
     write_rows({"=A": str}, [[text] for text in [*FORMULAS, "\x07"]], tmp_path / "a.xlsx")
     cells = openpyxl.load_workbook(tmp_path / "a.xlsx").active["A"]

@@ -33,6 +33,14 @@ def test_a_card_has_one_item(inside):
     assert read(listing(cards=grid(f'<li class="tile">{inside}</li>')))["items"] == ITEMS
 
 
+def test_a_card_that_comes_back_with_another_price_is_read_again():
+    def price(markup):
+        cards = grid(f'<li class="tile">{NAME.replace("$1{n}.00", markup)}</li>')
+        return str(view_of(listing(cards=cards)).lists[0].cards[2].price)
+
+    assert [price(markup) for markup in ("$5", "$6", "¥5", "$5")] == ["5.00", "6.00", "5", "5.00"]
+
+
 def test_a_card_says_its_name_price_and_picture():
     card = view_of(listing()).lists[0].cards[2]
     assert (card.name, card.price, card.image) == ("Hat 2", Decimal(12), f"{HOST}/2.jpg")

@@ -104,3 +104,12 @@ def test_the_name_is_not_the_shops_heading_nor_a_badge():
     html = page("<p>$60</p>").replace("h1", "h2").replace("<header>", "<header><h1>Loomwell</h1>")
     assert fields(html, "name") == NAME
     assert fields(page().replace("</h1>", " <i>New</i></h1>"), "name") == NAME
+
+
+@pytest.mark.parametrize(
+    ("path", "sku"),
+    [("ab-4711", "AB.4711"), ("xab4711", "AB.4711"), ("ab--4711", None), ("ab-4711x", None)],
+)
+def test_a_lone_code_is_the_sku_if_the_address_has_it(path, sku):
+    markup = page("<p>AB.4711</p><p>$60.00</p>")
+    assert fields(markup, "sku", url=f"http://shop.test/{path}") == sku

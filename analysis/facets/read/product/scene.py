@@ -28,6 +28,7 @@ class Scene:
         self.title = title
         self.template = template
         self._shared = set() if title is None else set(text.around(title))
+        self._close = self.within(CLOSE)
         self._own: dict[int, list[Element]] = {}
         self._about_others: dict[Element, bool] = {}
 
@@ -74,7 +75,8 @@ class Scene:
 
         What is sought is mostly close, so the rest is searched only when that has been taken.
         """
-        close, whole = self.within(min(reach, CLOSE)), self.within(reach)
+        whole = self.within(reach)
+        close = whole if reach <= CLOSE else self._close
         yield from self._nearest_first(phrases, close)
         if whole != close:
             above, below = range(whole.start, close.start), range(close.stop, whole.stop)
@@ -89,7 +91,8 @@ class Scene:
 
 def is_card(node: LexborNode) -> bool:
     """Whether an element is one of a row of like ones, each a picture that leads to a page."""
-    twins = [twin for twin in _beside(node) if _kind(twin) == _kind(node)]
+    tag = node.tag
+    twins = [twin for twin in _beside(node) if twin.tag == tag and _kind(twin) == _kind(node)]
     return bool(twins) and _leads_to_a_page(node) and any(map(_leads_to_a_page, twins))
 
 
@@ -111,5 +114,5 @@ def _beside(node: LexborNode) -> Iterator[LexborNode]:
             yield other
 
 
-def _kind(node: LexborNode) -> tuple[str | None, list[str]]:
-    return node.tag, (node.attrs.get("class") or "").split()[:1]
+def _kind(node: LexborNode) -> list[str]:
+    return (node.attrs.get("class") or "").split()[:1]

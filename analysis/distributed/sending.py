@@ -25,7 +25,7 @@ class SendingReader(Reader):
 
     def __init__(self, cluster: Reader) -> None:
         super().__init__(cluster.tables, cluster.crawl)
-        self.workers = cluster.workers
+        self.workers, self.shared_folder = cluster.workers, cluster.shared_folder
         self._cluster = cluster
         cluster.tables = _NothingToExport()
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from functools import partial
 
 from linkcrawl.analysis.facets.explore.crawl import Exploration
@@ -18,7 +19,7 @@ from linkcrawl.analysis.facets.table import table_of
 from linkcrawl.analysis.facets.verdict import Findings, notes_of, problems_of
 from linkcrawl.analysis.facets.views import StoredViews
 from linkcrawl.pipelines.errors import InputError
-from linkcrawl.pipelines.gc_pause import collector_paused
+from linkcrawl.pipelines.gc_pause import collecting_less_often, collector_paused
 from linkcrawl.pipelines.progress import Progress
 from linkcrawl.pipelines.results import AttributeRow, Outcome
 from linkcrawl.pipelines.store import Reader
@@ -29,7 +30,6 @@ _NOTHING_STATED = Stated()
 _STARTS_IN_PLACE = 3
 
 
-@collector_paused()
 def find_attributes(
     reader: Reader,
     *,
@@ -47,10 +47,23 @@ def find_attributes(
     if method == "paper":
         from linkcrawl.analysis.facets import paper  # Only this method needs SciPy.
 
-        return paper.find_attributes(reader, _rule_for_paper(reader, rule), threshold)
+        with _pause(reader):
+            return paper.find_attributes(reader, _rule_for_paper(reader, rule), threshold)
     if threshold is not None:
         raise InputError("--threshold is for --method paper. The default method needs none.")
-    exploration = _replay(reader, rule, stated, item_pages, progress)  # read, profile, explore
+    with _pause(reader):
+        exploration = _replay(reader, rule, stated, item_pages, progress)  # read, profile, explore
+        return _outcome(reader, exploration, stated, item_pages=item_pages, variants=variants)
+
+
+def _pause(reader: Reader) -> AbstractContextManager[None]:
+    """Dask's client leaves what each worker returns in a cycle, which only the collector frees."""
+    return collector_paused() if reader.shared_folder is None else collecting_less_often()
+
+
+def _outcome(
+    reader: Reader, exploration: Exploration, stated: Stated, *, item_pages: bool, variants: bool
+) -> Outcome[AttributeRow]:
     ledger, register = exploration.ledger, exploration.profile.items.register
     if variants and not (item_pages or ledger.fed):
         raise InputError(

@@ -57,7 +57,7 @@ def find_attributes(
 
 
 def _pause(reader: Reader) -> AbstractContextManager[None]:
-    """Dask's client leaves what each worker returns in a cycle, which only the collector frees."""
+    """Dask's client makes cycles for as long as it runs, and only the collector frees them."""
     return collector_paused() if reader.shared_folder is None else collecting_less_often()
 
 

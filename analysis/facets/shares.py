@@ -18,7 +18,7 @@ Share: TypeAlias = list[tuple[Page | None, Task]]
 
 _MOST_PAGES: Final = 32  # Fewer would spend more on the store's queries than on their answers.
 _LEAST_PAGES: Final = 2  # which take as long to read as a share takes to send
-_MOST_BYTES: Final = 2 << 20  # of the bodies in a share. Dask warns of a task of 10 MB.
+_MOST_BYTES: Final = 2 << 20  # of the bodies in a share, so that large pages go in smaller ones
 
 
 def read_here(

@@ -153,6 +153,16 @@ def test_a_local_cluster_maps_in_order_and_passes_errors_on(tmp_path: Path) -> N
                 list(reader.map(title, [("page", -1)]))
 
 
+def test_a_sent_part_needs_no_export_and_leaves_no_file(tmp_path: Path) -> None:
+    with Store.open(tmp_path / "linkcrawl.db", create=True) as store:
+        crawl = fill(store, [page_at("/")])
+        with cluster_reader(store, crawl, "local") as opened:
+            reader = SendingReader(opened)
+            assert list(reader.spread(len, ["x" * n for n in range(30)])) == list(range(30))
+            assert reader.page_urls() == [at("/")] and reader.shared_folder is not None
+            assert not list(reader.shared_folder.rglob("part-*"))
+
+
 def test_a_wrong_address_is_explained(in_sqlite: str, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 0.2)
     with linkcrawl.Store(in_sqlite) as store, dead_address() as url:

@@ -1,4 +1,4 @@
-"""Running the jobs' partitioned steps on Dask. The jobs themselves only call `Reader.map`."""
+"""Running the jobs' partitioned steps on Dask. The jobs only call `Reader.map` and `spread`."""
 
 from linkcrawl.analysis.distributed.cluster import cluster_reader
 

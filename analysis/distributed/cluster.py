@@ -27,9 +27,9 @@ _ANY_LOOPBACK_PORT: Final = "127.0.0.1:0"
 
 @contextmanager
 def cluster_reader(store: Store, crawl: Crawl, address: str) -> Iterator[Reader]:
-    """A reader whose `map` runs on the Dask scheduler at `address`, or on a "local" cluster.
+    """A reader whose parts run on the Dask scheduler at `address`, or on a "local" cluster.
 
-    The workers read a Parquet export, which lasts as long as the block. They need no access to
+    What the workers read is exported, and lasts as long as the block. They need no access to
     the store, but must see the folder $LINKCRAWL_SHARED_DIR under the same path.
     """
     reader = store.reader(crawl)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import pickle
 import threading
 from collections.abc import Callable
 from importlib.metadata import PackageNotFoundError, version
@@ -10,7 +11,6 @@ from typing import TypeVar
 
 from linkcrawl.analysis.sharing.maps import release_pages
 from linkcrawl.pipelines.store import Crawl, Reader
-from linkcrawl.pipelines.store.parquet import ParquetTables
 
 Part = TypeVar("Part")
 Result = TypeVar("Result")
@@ -24,10 +24,16 @@ def run_part(
 ) -> Result:
     key = (folder, threading.get_ident())
     if key not in _readers:
+        from linkcrawl.pipelines.store.parquet import ParquetTables  # Arrow takes 35 MB.
+
         _readers[key] = Reader(ParquetTables(folder), crawl)
     result = function(_readers[key], part)
     release_pages()
     return result
+
+
+def run_file(function: Callable[[Part], Result], path: Path) -> Result:
+    return function(pickle.loads(path.read_bytes()))
 
 
 def forget(folder: Path) -> None:

@@ -2,12 +2,11 @@
 
 Each run is the whole command against a new cluster of four single-threaded workers, and must give
 the same rows. `attributes` reads a generated shop whose crawl kept no readings, as with an archive.
-`map` reads the generated campus of `map_at_scale`, at a smaller size.
+`map` reads the generated campus of `map_at_scale`.
 """
 
 from __future__ import annotations
 
-import csv
 import os
 import resource
 from pathlib import Path
@@ -15,7 +14,8 @@ from pathlib import Path
 from distributed import Client, LocalCluster
 
 from benchmarks.measuring import LINKCRAWL, Figure, measured
-from benchmarks.speed.campus import campus, invented_names
+from benchmarks.speed.campus import NAMES, PAGES
+from benchmarks.speed.map_at_scale import prepare
 from linkcrawl.analysis.facets.item_rule import ItemRule
 from linkcrawl.analysis.facets.profile.site import SiteProfile
 from linkcrawl.analysis.facets.profile.stated import Stated
@@ -25,7 +25,6 @@ from linkcrawl.pipelines.store import Store
 from linkcrawl.pipelines.urls import Scope
 
 SHOP_ITEMS = 10_000
-CAMPUS_PAGES, CAMPUS_RECORDS = 123_000, 3_000_000
 _WORKERS = 4
 _AIM = 0.6
 
@@ -41,9 +40,9 @@ def attributes_figure(workdir: Path, items: int = SHOP_ITEMS) -> Figure:
     return _figure("dask_attributes_memory", command, f"{items:,} items", workdir)
 
 
-def map_figure(workdir: Path, pages: int = CAMPUS_PAGES, records: int = CAMPUS_RECORDS) -> Figure:
+def map_figure(workdir: Path, pages: int = PAGES, records: int = NAMES) -> Figure:
     store, table = workdir / "campus.db", workdir / "names.csv"
-    _write_campus(store, table, pages, records)
+    prepare(workdir, pages, records)
     command = ["map", "--store", str(store), "--records", str(table), "--column", "name"]
     return _figure("dask_map_memory", command, f"{pages:,} pages, {records:,} records", workdir)
 
@@ -85,18 +84,4 @@ def _write_shop(path: Path, items: int) -> None:
     ):
         profile = SiteProfile(Scope(starts), ItemRule(), Stated())
         crawl_offline(shop, starts[0], profile, writer.add, item_pages=True)
-        writer.finish()
-
-
-def _write_campus(path: Path, table: Path, pages: int, records: int) -> None:
-    names = invented_names(records)
-    with table.open("w", newline="", encoding="utf-8") as file:
-        csv.writer(file).writerows([("id", "name"), *enumerate(names)])
-    site = campus(names, pages)
-    with (
-        Store.open(path, create=True) as store,
-        store.writer(store.create_crawl("site", site.start_urls)) as writer,
-    ):
-        for page in site.pages:
-            writer.add(page)
         writer.finish()

@@ -11,18 +11,18 @@ import os
 from pathlib import Path
 
 from benchmarks.measuring import LINKCRAWL, Figure, measured
-from benchmarks.speed.campus import campus, invented_names
+from benchmarks.speed.campus import NAMES, PAGES, campus, invented_names
 from linkcrawl.analysis.evaluation.mapping import read_rows, score
 from linkcrawl.pipelines.store import Store
 
 
-def prepare(workdir: Path) -> dict[str, str]:
+def prepare(workdir: Path, size: int = PAGES, records: int = NAMES) -> dict[str, str]:
     """Write the records and the store, and return the truth."""
-    names = invented_names()
+    names = invented_names(records)
     with (workdir / "names.csv").open("w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows([("id", "name")])
         csv.writer(file).writerows(enumerate(names))
-    pages, start_urls, truth = campus(names)
+    pages, start_urls, truth = campus(names, size)
     with (
         Store.open(workdir / "campus.db", create=True) as store,
         store.writer(store.create_crawl("site", start_urls)) as writer,

@@ -103,8 +103,7 @@ class Store:
         stated = parse_profile(
             read_profile(profile) if profile else chosen.options.get("profile", "")
         )
-        with self._reader(chosen, dask) as opened:
-            reader = opened if dask is None else _sending(opened)
+        with self._reader(chosen, dask) as reader:
             outcome = find_attributes(
                 reader,
                 method=method,
@@ -252,12 +251,6 @@ class Store:
         except StoreError as error:
             # The answer is still good, as on a store that the user may only read.
             outcome.notes.append(f"The result is not saved for `report` and `diff`. {error}")
-
-
-def _sending(cluster: Reader) -> Reader:
-    from linkcrawl.analysis.distributed.sending import SendingReader
-
-    return SendingReader(cluster)
 
 
 def _item_rule(given: ItemRule, crawl: Crawl) -> ItemRule:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from linkcrawl.pipelines.results import OwnText
 
@@ -28,6 +29,7 @@ def without_controls(text: str) -> str:
     return text if text.isprintable() else _CONTROLS.sub(_spell_out, text)
 
 
+@lru_cache(maxsize=1024, typed=True)  # Most cells of a long table repeat.
 def inert(text: str) -> str:
     """A CSV cell, with an apostrophe before it if a spreadsheet would take it for a formula.
 

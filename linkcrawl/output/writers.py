@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+import csv
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime, time
 from decimal import Decimal
-from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any, TypeAlias
@@ -19,43 +19,25 @@ Columns: TypeAlias = Mapping[str, type]
 Rows: TypeAlias = Iterable[Sequence[Any]]
 
 _PARQUET_GROUP_ROWS = 65_536
-_REMEMBERED_CELLS = 4096
 
 
 def write_delimited(columns: Columns, rows: Rows, stream: IO[str], delimiter: str = ",") -> int:
-    """As the csv module would, but a text that many rows repeat is checked and quoted once."""
-
-    def field(text: str) -> str:
-        return _quoted(text) if delimiter in text or '"' in text or "\n" in text else text
-
-    @lru_cache(maxsize=_REMEMBERED_CELLS, typed=True)
-    def inert_field(text: str) -> str:
-        return field(inert(text))
-
-    def line_of(row: Sequence[Any]) -> str:
-        line = delimiter.join(
-            [inert_field(cell) if isinstance(cell, str) else field(_text(cell)) for cell in row]
-        )
-        if "\r" in line or not line:  # One would end the row, and the other would be no row.
-            line = delimiter.join(
-                _quoted(inert(cell) if isinstance(cell, str) else _text(cell)) for cell in row
-            )
-        return line + "\n"
-
-    stream.write(line_of(list(columns)))
+    writer = csv.writer(stream, delimiter=delimiter, lineterminator="\n")
+    # The csv module quotes only the line ending in use, and a bare carriage return ends a row too.
+    quoting_writer = csv.writer(
+        stream, delimiter=delimiter, lineterminator="\n", quoting=csv.QUOTE_ALL
+    )
+    writer.writerow([inert(name) for name in columns])
     count = 0
     for row in rows:
-        stream.write(line_of(row))
+        cells, has_return = list(row), False
+        for position, cell in enumerate(cells):
+            if isinstance(cell, str):
+                cells[position] = inert(cell)
+                has_return = has_return or "\r" in cell
+        (quoting_writer if has_return else writer).writerow(cells)
         count += 1
     return count
-
-
-def _text(cell: object) -> str:
-    return "" if cell is None else str(cell)
-
-
-def _quoted(text: str) -> str:
-    return '"' + text.replace('"', '""') + '"'
 
 
 def write_json_lines(columns: Columns, rows: Rows, stream: IO[str]) -> int:

@@ -13,7 +13,7 @@ from distributed import Client
 
 import linkcrawl
 from linkcrawl.analysis.distributed import cluster, cluster_reader
-from linkcrawl.analysis.distributed.sending import SendingReader
+from linkcrawl.analysis.distributed.reader import ClusterReader
 from linkcrawl.analysis.facets import readings
 from linkcrawl.cli import main
 from linkcrawl.demo.department import Department
@@ -123,7 +123,7 @@ def test_two_dask_workers_give_the_results_of_one_process(
 def test_workers_read_the_listings_and_item_pages_that_a_crawl_has_not(
     in_sqlite: str, monkeypatch: pytest.MonkeyPatch
 ) -> None:
-    sent, send = set(), SendingReader.spread
+    sent, send = set(), ClusterReader.spread
 
     def noting(reader: Any, function: Any, parts: Any) -> Any:
         sent.add(function.args[0].func.__module__.rpartition(".")[2])
@@ -132,7 +132,7 @@ def test_workers_read_the_listings_and_item_pages_that_a_crawl_has_not(
     with linkcrawl.Store(in_sqlite) as store:
         alone = store.attributes(1).rows
         monkeypatch.setattr(readings, "_code_version", lambda: "a later one")
-        monkeypatch.setattr(SendingReader, "spread", noting)
+        monkeypatch.setattr(ClusterReader, "spread", noting)
         monkeypatch.setattr(cluster, "LocalCluster", partial(cluster.LocalCluster, n_workers=2))
         assert store.attributes(1, dask="local").rows == alone
     assert sent == {"views", "item_records"}
@@ -156,11 +156,10 @@ def test_a_local_cluster_maps_in_order_and_passes_errors_on(tmp_path: Path) -> N
 def test_a_sent_part_needs_no_export_and_leaves_no_file(tmp_path: Path) -> None:
     with Store.open(tmp_path / "linkcrawl.db", create=True) as store:
         crawl = fill(store, [page_at("/")])
-        with cluster_reader(store, crawl, "local") as opened:
-            reader = SendingReader(opened)
+        with cluster_reader(store, crawl, "local") as reader:
             assert list(reader.spread(len, ["x" * n for n in range(30)])) == list(range(30))
             assert reader.page_urls() == [at("/")] and reader.shared_folder is not None
-            assert not list(reader.shared_folder.rglob("part-*"))
+            assert not list(reader.shared_folder.iterdir())
 
 
 def test_a_wrong_address_is_explained(in_sqlite: str, monkeypatch: pytest.MonkeyPatch) -> None:

@@ -27,7 +27,7 @@ install-services: $(DEVELOPMENT) ## Install PostgreSQL, PgBouncer, Redis, Chromi
 	.ci/install-services
 
 test-services: $(DEVELOPMENT) ## Run the tests that start those servers and browsers
-	$(BIN)/python -m pytest -q -n 2 -m services --junitxml=build/services.xml
+	$(BIN)/python -m pytest -q -n 2 --dist loadgroup -m services --junitxml=build/services.xml
 
 test-lowest: ## Run all tests on the lowest version of each dependency that pyproject.toml allows
 	$(PYTHON) -m venv --clear .venv-lowest

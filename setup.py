@@ -43,7 +43,8 @@ def _extensions() -> list[Extension]:
     shutil.rmtree(package, ignore_errors=True)
     shutil.copytree("linkcrawl/extract", package / "extract")
     shutil.copytree("pipelines", package / "pipelines")
-    (package / "__init__.py").touch()
+    for folder in package, package / "pipelines/store":  # mypy need not follow their imports.
+        (folder / "__init__.py").write_text("")
     options = ["--config-file=", "--ignore-missing-imports", "--follow-imports=silent"]
     arguments = [*options, *(f"{package}/{name}.py" for name in _COMPILED)]
     try:

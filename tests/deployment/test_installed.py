@@ -21,7 +21,7 @@ from tests.support.compose import copy_checkout
 from tests.support.crawls import watched
 from tests.support.proxies import Proxy
 
-pytestmark = pytest.mark.services
+pytestmark = [pytest.mark.services, pytest.mark.xdist_group("one build of the wheel")]
 
 MANUAL = Path(__file__).parents[2] / "docs/extending.md"
 

@@ -29,7 +29,8 @@ _encode_json: Final = msgspec.json.Encoder().encode
 _UNSTORABLE: Final = re.compile(r"[\0\ud800-\udfff]")
 _HALF_RANGE: Final = 1 << 63
 # Level 1 is within a tenth of the default's size on page text, and the crawl pays for it.
-_COMPRESSION_LEVEL: Final = 1
+# Setting a compressor up costs as much as a short text does. It has a lock of its own.
+_COMPRESSOR: Final = zstd.ZstdCompressor(level=1)
 
 
 def clean(text: str) -> str:
@@ -57,7 +58,7 @@ def url_digest(url: str) -> int:
 
 
 def compress(data: bytes) -> bytes:
-    return zstd.compress(data, _COMPRESSION_LEVEL) if data else b""
+    return _COMPRESSOR.compress(data, _COMPRESSOR.FLUSH_FRAME) if data else b""
 
 
 def unpack(data: bytes) -> bytes:

@@ -110,8 +110,8 @@ def place_of(row: Row) -> Place:
 def card_row(card: tuple[str, ...]) -> Row:
     try:
         return (_encode_json(card).decode(),)
-    except UnicodeEncodeError:
-        return card_row(tuple(map(clean, card)))
+    except UnicodeEncodeError:  # a lone surrogate
+        return (clean(json.dumps(card, ensure_ascii=False)),)
 
 
 def card_of(row: Row) -> tuple[str, ...]:

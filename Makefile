@@ -23,7 +23,7 @@ lint: $(DEVELOPMENT) ## Check style, types and the direction of imports
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-install-services: $(DEVELOPMENT) ## Install PostgreSQL, PgBouncer, Redis, Chromium, Firefox and Splash (Debian, as root)
+install-services: ## Install PostgreSQL, PgBouncer, Redis, Chromium, Firefox and Splash (Debian, as root)
 	.ci/install-services
 
 test-services: $(DEVELOPMENT) ## Run the tests that start those servers and browsers

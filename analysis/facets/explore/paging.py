@@ -220,7 +220,7 @@ class Paging:
 
     def _ended_before_dead_link(self, reading: Reading) -> bool:
         """After a full page and with no total, only a pager that is known to overrun is excused."""
-        if reading.total is not None:
+        if reading.is_short is not None:
             return not reading.is_short
         self._overruns |= reading.last_size < self._least_page
         return self._overruns

@@ -14,9 +14,8 @@ _GROUP_NAMES: Final = (
     *("aria-label", "data-facet", "data-filter", "data-attribute", "data-column"),
 )
 _ANY_GROUP_NAME: Final = frozenset(_GROUP_NAMES)
-_UNCHOSEN: Final = frozenset(
-    ("All", "Any", "None", "Select", "Choose")
-)  # as a closed drop-down shows
+# What a closed drop-down shows.
+_UNCHOSEN: Final = frozenset(("All", "Any", "None", "Select", "Choose"))
 _WORD: Final = re.compile(r"[^\W\d_]")
 
 
@@ -36,9 +35,8 @@ class Captions:
         self.titled = False  # a sibling marked up as a title outranks plain text after it
         self.line_start = True  # no link or colon yet on this line, so text may name the next links
         self.spent = False  # the caption has named a whole list, and does not name another
-        self.linked: dict[
-            str, str
-        ] = {}  # tags of open headings that are links -> the one over each
+        # The tags of open headings that are links -> the heading over each.
+        self.linked: dict[str, str] = {}
 
     def after_text(self, words: str) -> None:
         introduces = words.endswith(COLONS)

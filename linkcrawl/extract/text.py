@@ -31,12 +31,13 @@ class Text:
     def extend(self, stretch: Stretch) -> None:
         """Take in what another `Text` has read."""
         words, after = stretch
-        before = words[:1] if words[:1].isspace() else "" if words else after
-        if before == LINE or not self.gap:
-            self.gap = before
+        leading = words[:1] if words[:1].isspace() else ""
+        gap = leading if words else after
+        if gap == LINE or not self.gap:
+            self.gap = gap
         if words:
             self._pieces.append(self.gap)
-            self._pieces.append(words[len(before) :])
+            self._pieces.append(words[len(leading) :])
             self.gap = after
 
     def lines(self) -> str:

@@ -14,7 +14,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from linkcrawl.analysis.facets.read import words
 from linkcrawl.analysis.facets.read.outline import RECORDS, Element, Outline
 from linkcrawl.extract.anchors import HEADINGS, UNREAD, content_of, count_in, squeeze
-from linkcrawl.extract.captions import group_name, is_divider
+from linkcrawl.extract.captions import COLONS, group_name, is_divider
 from linkcrawl.extract.layout import step_of
 
 MAX_TITLE: Final = 60
@@ -32,7 +32,6 @@ _ENTRIES: Final = RECORDS | {"dd", "option"}
 _LISTS: Final = frozenset("ul ol dl select fieldset details".split())
 _TRAILING: Final = re.compile(r"\s*[(\[]\d.*|\s+\d+(?: selected)?$")
 _LETTER: Final = re.compile(r"[^\W\d_]")
-_COLONS: Final = (":", "：")
 _UNWRITTEN: Final = 8  # the rank of a title that only an attribute gives
 _BAR_OPTIONS: Final = 2  # A title bar may hold a "clear" or "view all" link.
 
@@ -241,7 +240,7 @@ def _title(node: LexborNode, tag: str, element: Element | None) -> Title | None:
 def _bare_title(node: LexborNode) -> Title | None:
     raw = squeeze(node.text_content)
     text = tidy(raw.strip("|,;·• "))
-    colon = raw[-1:] in _COLONS
+    colon = raw[-1:] in COLONS
     return Title(text, colon, introduces=colon) if text and count_in(raw) is None else None
 
 
@@ -256,7 +255,7 @@ def _element_title(node: LexborNode, tag: str, element: Element | None) -> Title
     if marked is not None:
         pressed = opens or marked.tag == "button" or "aria-expanded" in marked.attributes
         return Title(text, not _is_unseen(marked), _rank(marked), pressed=pressed)
-    colon = raw[-1] in _COLONS
+    colon = raw[-1] in COLONS
     strong = colon or _TITLE_CLASS.search(node.attributes.get("class") or "")
     if tag in _ENTRIES and not strong:
         return None  # the chosen value of a list, in plain text

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
-from hashlib import blake2b
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from linkcrawl.analysis.mapping import weights
 from linkcrawl.analysis.mapping.domains.person_reading import read_people
 from linkcrawl.analysis.mapping.evidence.in_links import InLink
 from linkcrawl.analysis.mapping.evidence.link_wording import Wording, mentions_home, wording_of
+from linkcrawl.pipelines.items import text_digest
 
 # A text in the same column of this many other cards is a genre, an employer or an adviser. The
 # first column names its row, so there it takes more.
@@ -62,8 +62,7 @@ class Columns:
 
 
 def _digest(position: int, text: str) -> int:
-    """The same in every process, which Python's own hash is not."""
-    return int.from_bytes(blake2b(f"{position} {text}".encode(), digest_size=8).digest())
+    return text_digest(f"{position} {text}")
 
 
 def own_position(link: InLink) -> int | None:

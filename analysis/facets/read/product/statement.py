@@ -83,7 +83,6 @@ def availability_of(text: str) -> str | None:
 
 
 @lru_cache(_REMEMBERED)
-@lru_cache(maxsize=4096)  # A site's pages repeat most of their short texts.
 def phrased_availability(text: str) -> str | None:
     text = text.lower()
     return next((word for phrases, word in _PHRASES if phrases.search(text)), None)
